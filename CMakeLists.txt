@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.25)
+project(gluepot VERSION 0.1.0 LANGUAGES C CXX)
+
+option(GLUEPOT_TESTS "Build the tests" OFF)
+option(GLUEPOT_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  # With a base folder, all checkouts share their cached objects.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+endif()
+find_program(MOLD mold)
+if(MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(absl CONFIG REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+find_package(RocksDB CONFIG REQUIRED)
+find_package(Boost 1.81 CONFIG REQUIRED)
+find_package(simdjson CONFIG REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+
+# What every target of ours is compiled with.
+add_library(gluepot_settings INTERFACE)
+target_include_directories(gluepot_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(gluepot_settings INTERFACE
+  -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${GLUEPOT_WERROR}>:-Werror>)
+target_link_libraries(gluepot_settings INTERFACE
+  absl::status absl::statusor absl::strings absl::str_format absl::span absl::time absl::flat_hash_map
+  absl::flat_hash_set Threads::Threads)
+
+# A static library of the .cc files in FOLDER, linked as the remaining arguments say.
+function(gluepot_library name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC gluepot_settings ${ARGN})
+endfunction()
+
+add_subdirectory(proto)
+add_subdirectory(storage)
+add_subdirectory(server)
+add_subdirectory(client)
+if(GLUEPOT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,19 @@
+file(GLOB_RECURSE protos CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.proto)
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+
+# Messages only. Both services are driven from their descriptors, so no gRPC stubs are generated.
+foreach(proto IN LISTS protos)
+  string(REGEX REPLACE "\\.proto$" ".pb" stem ${generated}/${proto})
+  add_custom_command(
+    OUTPUT ${stem}.cc ${stem}.h
+    COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=${generated} ${proto}
+    DEPENDS ${proto})
+  list(APPEND message_sources ${stem}.cc)
+endforeach()
+add_library(gluepot_messages STATIC ${message_sources})
+target_include_directories(gluepot_messages SYSTEM PUBLIC ${generated})
+target_link_libraries(gluepot_messages PUBLIC protobuf::libprotobuf)
+
+gluepot_library(gluepot_errors .)
+gluepot_library(gluepot_codec codec gluepot_errors gluepot_messages PRIVATE simdjson::simdjson)

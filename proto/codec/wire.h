@@ -1,0 +1,61 @@
+// Protobuf's wire format, for code that passes encoded messages along without building them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace gluepot::codec {
+
+enum class WireType { kVarint = 0, kFixed64 = 1, kLengthDelimited = 2 };
+
+struct WireField {
+  int number = 0;
+  WireType type = WireType::kVarint;
+  uint64_t scalar = 0;      // A varint's value or a fixed64's bits.
+  absl::string_view bytes;  // A length-delimited field's content.
+};
+
+// Moves a varint off the front of `wire`. False if there is no whole one.
+inline bool ConsumeVarint(absl::string_view& wire, uint64_t& value) {
+  value = 0;
+  for (size_t i = 0; i < wire.size() && i < 10; ++i) {
+    const auto byte = static_cast<uint8_t>(wire[i]);
+    value |= static_cast<uint64_t>(byte & 0x7f) << (7 * i);
+    if (byte < 0x80) {
+      wire.remove_prefix(i + 1);
+      return true;
+    }
+  }
+  return false;
+}
+
+// Moves one field off the front of `wire`. False, with `wire` unchanged, at its end or if it is malformed.
+inline bool ConsumeField(absl::string_view& wire, WireField& field) {
+  absl::string_view rest = wire;
+  uint64_t tag = 0;
+  if (!ConsumeVarint(rest, tag)) return false;
+  field.number = static_cast<int>(tag >> 3);
+  field.type = static_cast<WireType>(tag & 7);
+  if (field.type == WireType::kLengthDelimited) {
+    uint64_t size = 0;
+    if (!ConsumeVarint(rest, size) || size > rest.size()) return false;
+    field.bytes = absl::string_view(rest.data(), size);
+    rest.remove_prefix(size);
+  } else if (field.type == WireType::kFixed64 && rest.size() >= 8) {
+    field.scalar = 0;
+    for (int i = 7; i >= 0; --i) field.scalar = field.scalar << 8 | static_cast<uint8_t>(rest[i]);
+    rest.remove_prefix(8);
+  } else if (field.type != WireType::kVarint || !ConsumeVarint(rest, field.scalar)) {
+    return false;
+  }
+  wire = rest;
+  return true;
+}
+
+void AppendVarint(uint64_t value, std::string& wire);
+void AppendTag(int number, WireType type, std::string& wire);
+void AppendLengthDelimited(int number, absl::string_view bytes, std::string& wire);
+
+}  // namespace gluepot::codec

@@ -1,0 +1,1 @@
+gluepot_library(gluepot_filter filter gluepot_storage)

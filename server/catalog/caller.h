@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+namespace gluepot::catalog {
+
+// Whose catalog a call is for.
+struct Caller {
+  std::string account = "123456789012";
+  std::string region = "us-east-1";
+};
+
+}  // namespace gluepot::catalog

@@ -1,0 +1,14 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+# A test program of the .cc files in FOLDER. Test code is not optimised: it compiles three times as fast.
+function(gluepot_test folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  add_executable(${folder}_test ${sources})
+  set_target_properties(${folder}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_options(${folder}_test PRIVATE -O0)
+  target_link_libraries(${folder}_test PRIVATE GTest::gmock_main ${ARGN})
+  gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+gluepot_test(storage gluepot_storage)
