@@ -17,3 +17,4 @@ target_link_libraries(gluepot_messages PUBLIC protobuf::libprotobuf)
 
 gluepot_library(gluepot_errors .)
 gluepot_library(gluepot_codec codec gluepot_errors gluepot_messages PRIVATE simdjson::simdjson)
+gluepot_library(gluepot_grpc_error grpc_error gluepot_errors gluepot_messages gRPC::grpc++)

@@ -12,3 +12,4 @@ function(gluepot_test folder)
 endfunction()
 
 gluepot_test(storage gluepot_storage)
+gluepot_test(grpc_error gluepot_grpc_error)
