@@ -1,0 +1,74 @@
+# Set-up shared by the scripts in this folder. Source it. All that it prints goes to standard error.
+# shellcheck shell=bash
+
+set -euo pipefail
+
+root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
+build_dir=$root/build/release
+venv=$root/build/venv
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+
+# The RocksDB and gRPC packages depend on all that their CMake configs look for.
+build_packages=(
+  g++ cmake ninja-build ccache mold pkg-config
+  libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc librocksdb-dev libabsl-dev
+  libboost1.81-dev libsimdjson-dev libre2-dev libcli11-dev libspdlog-dev
+)
+
+say() { echo "gluepot: $*" >&2; }
+
+die() {
+  say "$@"
+  exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+# Installs those of the given Debian packages that are missing.
+install_packages() {
+  if ! has apt-get; then
+    say "there is no apt here. If the next step fails, install your system's equivalents of: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    has sudo || die "packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+  "${as_root[@]}" apt-get update -q >&2 || say "apt-get update failed; trying the package lists at hand"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -q -y --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# Configures the build folder with the given CMake options. Options set earlier keep their values.
+configure() {
+  cmake -S "$root" -B "$build_dir" -G Ninja --log-level=WARNING "$@" >&2
+}
+
+configure_with_tests() {
+  install_packages "${build_packages[@]}" libgtest-dev libgmock-dev
+  configure -DGLUEPOT_TESTS=ON ${CI:+-DGLUEPOT_WERROR=ON}
+}
+
+# Builds the given targets.
+build() {
+  cmake --build "$build_dir" --parallel "$jobs" --target "$@" >&2
+}
+
+# Puts the pinned Python tools on the PATH, installing them afresh when the pins have changed.
+use_python_tools() {
+  local pins=$root/tests/requirements.txt
+  if ! cmp -s "$pins" "$venv/requirements.txt"; then
+    install_packages python3 python3-venv ca-certificates
+    say "installing the Python test tools into $venv"
+    python3 -m venv --clear "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement "$pins" >&2
+    cp "$pins" "$venv/requirements.txt"
+  fi
+  PATH=$venv/bin:$PATH
+}
