@@ -31,6 +31,15 @@ inline bool ConsumeVarint(absl::string_view& wire, uint64_t& value) {
   return false;
 }
 
+// The same for a fixed64.
+inline bool ConsumeFixed64(absl::string_view& wire, uint64_t& value) {
+  if (wire.size() < 8) return false;
+  value = 0;
+  for (int i = 7; i >= 0; --i) value = value << 8 | static_cast<uint8_t>(wire[i]);
+  wire.remove_prefix(8);
+  return true;
+}
+
 // Moves one field off the front of `wire`. False, with `wire` unchanged, at its end or if it is malformed.
 inline bool ConsumeField(absl::string_view& wire, WireField& field) {
   absl::string_view rest = wire;
@@ -43,10 +52,8 @@ inline bool ConsumeField(absl::string_view& wire, WireField& field) {
     if (!ConsumeVarint(rest, size) || size > rest.size()) return false;
     field.bytes = absl::string_view(rest.data(), size);
     rest.remove_prefix(size);
-  } else if (field.type == WireType::kFixed64 && rest.size() >= 8) {
-    field.scalar = 0;
-    for (int i = 7; i >= 0; --i) field.scalar = field.scalar << 8 | static_cast<uint8_t>(rest[i]);
-    rest.remove_prefix(8);
+  } else if (field.type == WireType::kFixed64) {
+    if (!ConsumeFixed64(rest, field.scalar)) return false;
   } else if (field.type != WireType::kVarint || !ConsumeVarint(rest, field.scalar)) {
     return false;
   }

@@ -1,0 +1,263 @@
+#include <simdjson.h>
+
+#include <bit>
+#include <limits>
+#include <optional>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "proto/codec/json.h"
+#include "proto/codec/schema.h"
+#include "proto/codec/wire.h"
+#include "proto/glue_error.h"
+
+namespace gluepot::codec {
+namespace {
+
+using simdjson::dom::element;
+using simdjson::dom::element_type;
+
+constexpr size_t kMaxDepth = 64;
+// A parser holds about 14 times its largest input, so a thread keeps one only for bodies up to this size.
+constexpr size_t kMaxBytesForKeptParser = size_t{256} * 1024;
+
+absl::string_view View(std::string_view text) { return {text.data(), text.size()}; }
+
+absl::string_view KindOf(element value) {
+  if (value.is_object()) return "an object";
+  if (value.is_array()) return "a list";
+  if (value.is_string()) return "a string";
+  if (value.is_bool()) return "a boolean";
+  if (value.is_null()) return "null";
+  return value.type() == element_type::DOUBLE ? "a number with a fraction or an exponent" : "an integer";
+}
+
+std::optional<double> NonFiniteNumber(element value) {
+  std::string_view text;
+  if (value.get(text) != simdjson::SUCCESS) return std::nullopt;
+  if (text == "NaN") return std::numeric_limits<double>::quiet_NaN();
+  if (text == "Infinity") return std::numeric_limits<double>::infinity();
+  if (text == "-Infinity") return -std::numeric_limits<double>::infinity();
+  return std::nullopt;
+}
+
+// Each Read function appends to the wire, or returns false. The fault's path is then built as the calls unwind.
+class Reader {
+ public:
+  explicit Reader(std::string& wire) : wire_(wire) {}
+
+  bool ReadMembers(const Schema& schema, element value) {
+    simdjson::dom::object object;
+    if (value.get(object) != simdjson::SUCCESS) return Expected("an object", value);
+    uint64_t seen = 0;
+    uint64_t empty = 0;
+    for (const auto [name, content] : object) {
+      const Member* member = schema.Find(View(name));
+      if (member == nullptr || content.is_null()) continue;
+      const size_t start = wire_.size();
+      const bool read = (seen & member->bit) == 0 ? ReadMember(*member, content) : Fail("appears more than once");
+      if (!read) return Within(absl::StrCat(".", member->name));
+      seen |= member->bit;
+      if (wire_.size() == start) empty |= member->bit;
+    }
+    if (empty != 0 && schema.sent_empty != nullptr) NoteEmpty(schema, empty);
+    return true;
+  }
+
+  absl::Status Error() const {
+    const std::string subject = path_.empty() ? "The request body" : path_.substr(1);
+    return GlueError(kSerialization, absl::StrCat(subject, " ", cause_));
+  }
+
+ private:
+  bool ReadMember(const Member& member, element value) {
+    if (member.shape == Member::Shape::kSingle) return ReadValue(member, value);
+    return member.shape == Member::Shape::kList ? ReadList(member, value) : ReadMap(member, value);
+  }
+
+  // A null item is refused: dropping it would shift the rest, and a partition's values go by position.
+  bool ReadList(const Member& member, element value) {
+    simdjson::dom::array items;
+    if (value.get(items) != simdjson::SUCCESS) return Expected("a list", value);
+    size_t index = 0;
+    for (const element item : items) {
+      if (!ReadValue(member, item)) return Within(absl::StrCat("[", index, "]"));
+      ++index;
+    }
+    return true;
+  }
+
+  // An entry whose value is null is dropped, like a null member. Java clients send them.
+  bool ReadMap(const Member& member, element value) {
+    simdjson::dom::object entries;
+    if (value.get(entries) != simdjson::SUCCESS) return Expected("an object", value);
+    for (const auto [key, content] : entries) {
+      if (content.is_null()) continue;
+      const size_t start = OpenNested(member.number);
+      AppendLengthDelimited(kMapKeyNumber, View(key), wire_);
+      if (!ReadString(kMapValueNumber, content)) return Within(absl::StrCat("[\"", View(key), "\"]"));
+      CloseNested(start);
+    }
+    return true;
+  }
+
+  bool ReadValue(const Member& member, element value) {
+    switch (member.type) {
+      case Member::Type::kString:
+        return ReadString(member.number, value);
+      case Member::Type::kBytes:
+        return ReadBytes(member.number, value);
+      case Member::Type::kBool:
+        return ReadBool(member.number, value);
+      case Member::Type::kInt32:
+        return ReadInteger<int32_t>(member.number, value);
+      case Member::Type::kInt64:
+        return ReadInteger<int64_t>(member.number, value);
+      case Member::Type::kDouble:
+      case Member::Type::kTime:
+        return ReadDouble(member, value);
+      case Member::Type::kMessage:
+        break;
+    }
+    const size_t start = OpenNested(member.number);
+    if (!ReadMembers(*member.message, value)) return false;
+    CloseNested(start);
+    return true;
+  }
+
+  bool ReadString(int number, element value) {
+    std::string_view text;
+    if (value.get(text) != simdjson::SUCCESS) return Expected("a string", value);
+    AppendLengthDelimited(number, View(text), wire_);
+    return true;
+  }
+
+  bool ReadBytes(int number, element value) {
+    std::string_view text;
+    if (value.get(text) != simdjson::SUCCESS) return Expected("a base64 string", value);
+    std::string bytes;
+    if (!absl::Base64Unescape(View(text), &bytes)) return Fail("is not valid base64");
+    AppendLengthDelimited(number, bytes, wire_);
+    return true;
+  }
+
+  bool ReadBool(int number, element value) {
+    bool truth = false;
+    if (value.get(truth) != simdjson::SUCCESS) return Expected("a boolean", value);
+    AppendVarintField(number, truth ? 1 : 0);
+    return true;
+  }
+
+  template <class Integer>
+  bool ReadInteger(int number, element value) {
+    using Limits = std::numeric_limits<Integer>;
+    if (!value.is_int64() && !value.is_uint64()) return Expected("an integer", value);
+    int64_t integer = 0;
+    if (value.get(integer) != simdjson::SUCCESS || integer < Limits::min() || integer > Limits::max()) {
+      return Fail(absl::StrCat("must be between ", Limits::min(), " and ", Limits::max()));
+    }
+    AppendVarintField(number, static_cast<uint64_t>(integer));
+    return true;
+  }
+
+  bool ReadDouble(const Member& member, element value) {
+    double real = 0;
+    if (value.get(real) != simdjson::SUCCESS) {
+      if (member.type == Member::Type::kTime) return Expected("a number of seconds since 1970", value);
+      const std::optional<double> non_finite = NonFiniteNumber(value);
+      if (!non_finite) return Expected("a number", value);
+      real = *non_finite;
+    }
+    AppendTag(member.number, WireType::kFixed64, wire_);
+    const auto bits = std::bit_cast<uint64_t>(real);
+    for (int shift = 0; shift < 64; shift += 8) wire_.push_back(static_cast<char>(bits >> shift));
+    return true;
+  }
+
+  void NoteEmpty(const Schema& schema, uint64_t empty) {
+    for (const Member& member : schema.members) {
+      if ((empty & member.bit) != 0) AppendVarintField(kSentEmptyNumber, member.number);
+    }
+  }
+
+  void AppendVarintField(int number, uint64_t value) {
+    AppendTag(number, WireType::kVarint, wire_);
+    AppendVarint(value, wire_);
+  }
+
+  // Leaves one byte for the length, which is enough for most messages, and returns where the content starts.
+  size_t OpenNested(int number) {
+    AppendTag(number, WireType::kLengthDelimited, wire_);
+    wire_.push_back(0);
+    return wire_.size();
+  }
+
+  void CloseNested(size_t start) {
+    const size_t size = wire_.size() - start;
+    if (size < 0x80) {
+      wire_[start - 1] = static_cast<char>(size);
+      return;
+    }
+    std::string length;
+    AppendVarint(size, length);
+    wire_.replace(start - 1, 1, length);
+  }
+
+  bool Expected(absl::string_view kind, element value) {
+    return Fail(absl::StrCat("must be ", kind, ", not ", KindOf(value)));
+  }
+
+  bool Fail(std::string cause) {
+    cause_ = std::move(cause);
+    return false;
+  }
+
+  bool Within(const std::string& step) {
+    path_.insert(0, step);
+    return false;
+  }
+
+  std::string& wire_;
+  std::string path_;
+  std::string cause_;
+};
+
+std::string SyntaxFault(simdjson::error_code error) {
+  switch (error) {
+    case simdjson::UTF8_ERROR:
+      return "is not valid UTF-8";
+    case simdjson::STRING_ERROR:
+      return "has a string with a bad escape or a lone surrogate";
+    case simdjson::NUMBER_ERROR:
+      return "has a number that is malformed or does not fit in 64 bits";
+    case simdjson::DEPTH_ERROR:
+      return absl::StrCat("is nested beyond the limit of ", kMaxDepth, " levels");
+    default:
+      return absl::StrCat("is not valid JSON: ", simdjson::error_message(error));
+  }
+}
+
+absl::StatusOr<std::string> Encode(const Schema& schema, absl::string_view json, simdjson::dom::parser& parser) {
+  simdjson::error_code error = simdjson::SUCCESS;
+  if (parser.capacity() < json.size()) error = parser.allocate(json.size(), kMaxDepth);
+  element root;
+  if (error == simdjson::SUCCESS) error = parser.parse(json.data(), json.size()).get(root);
+  if (error != simdjson::SUCCESS) return GlueError(kSerialization, "The request body " + SyntaxFault(error));
+
+  std::string wire;
+  wire.reserve(json.size());
+  Reader reader(wire);
+  if (!reader.ReadMembers(schema, root)) return reader.Error();
+  return wire;
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> JsonToWire(const google::protobuf::Descriptor& type, absl::string_view json) {
+  if (json.empty()) return std::string();
+  thread_local simdjson::dom::parser kept;
+  simdjson::dom::parser passing;
+  return Encode(SchemaOf(type), json, json.size() <= kMaxBytesForKeptParser ? kept : passing);
+}
+
+}  // namespace gluepot::codec
