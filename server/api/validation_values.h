@@ -1,0 +1,27 @@
+// Reading a request's members by reflection, and printing them as Glue's errors do.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "proto/codec/schema.h"
+
+namespace google::protobuf {
+class Message;
+}
+
+namespace gluepot::api {
+
+// The keys and values of the map `member`, by key. They point into `message`.
+std::vector<std::pair<absl::string_view, absl::string_view>> SortedEntries(const google::protobuf::Message& message,
+                                                                           const codec::Member& member);
+
+// As Java's toString prints it: `[PartitionValueList(values=[a, b])]`, `{key=value}`, `null`.
+std::string JavaText(const google::protobuf::Message& message, const codec::Member& member);
+
+// The member's name in lowerCamel.
+std::string JavaName(const codec::Member& member);
+
+}  // namespace gluepot::api
