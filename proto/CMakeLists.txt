@@ -15,6 +15,6 @@ add_library(gluepot_messages STATIC ${message_sources})
 target_include_directories(gluepot_messages SYSTEM PUBLIC ${generated})
 target_link_libraries(gluepot_messages PUBLIC protobuf::libprotobuf)
 
-gluepot_library(gluepot_errors .)
+gluepot_library(gluepot_errors . PRIVATE PkgConfig::UTF8PROC)
 gluepot_library(gluepot_codec codec gluepot_errors gluepot_messages PRIVATE simdjson::simdjson)
 gluepot_library(gluepot_grpc_error grpc_error gluepot_errors gluepot_messages gRPC::grpc++)

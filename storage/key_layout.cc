@@ -1,0 +1,38 @@
+#include "storage/key_layout.h"
+
+#include <limits>
+
+#include "absl/random/random.h"
+#include "storage/key_codec.h"
+
+namespace gluepot::storage {
+
+Id NewId() {
+  thread_local absl::BitGen random;
+  return absl::Uniform<Id>(absl::IntervalClosed, random, 1, std::numeric_limits<Id>::max());
+}
+
+std::string RecordKey(const Owner& owner, Kind kind, std::initializer_list<absl::string_view> names) {
+  std::string key;
+  key.reserve(64);
+  for (const Id id : {owner.catalog, owner.database, owner.table}) AppendUint64(id, key);
+  key.push_back(static_cast<char>(kind));
+  for (const absl::string_view name : names) AppendText(name, key);
+  return key;
+}
+
+std::string OwnerPrefix(const Owner& owner) {
+  std::string prefix;
+  AppendUint64(owner.catalog, prefix);
+  if (owner.database != 0) AppendUint64(owner.database, prefix);
+  if (owner.table != 0) AppendUint64(owner.table, prefix);
+  return prefix;
+}
+
+std::string IndexPrefix(const Owner& table, Id index) {
+  std::string prefix = OwnerPrefix(table);
+  AppendUint64(index, prefix);
+  return prefix;
+}
+
+}  // namespace gluepot::storage

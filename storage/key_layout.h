@@ -1,0 +1,54 @@
+// Every key on disk. Each starts with the ids of its owner (catalog, database, table: eight bytes each, zero where
+// there is none), so all that belongs to a catalog, database or table shares one prefix in every family.
+//
+// family   key                                          value
+// meta     0   0  0     'C' text(account) text(region)  CatalogRecord
+// meta     cat 0  0     'D' text(database name)         DatabaseRecord
+// meta     cat db 0     'T' text(table name)            TableRecord
+// meta     cat db 0     't' text(table name)            Table, as it is sent
+// rows     cat db table text(value)...                  Partition, as it is sent
+// order    cat db table text(value)...                  empty
+// indexes  cat db table index typed... text(value)...   empty
+//
+// Raw values identify a partition ("7" and "07" are two); typed values only order it (both are 7).
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace gluepot::storage {
+
+enum class Family { kMeta, kDetails, kRows, kOrder, kIndexes };
+inline constexpr Family kFamilies[] = {Family::kMeta, Family::kDetails, Family::kRows, Family::kOrder,
+                                       Family::kIndexes};
+
+using Id = uint64_t;
+
+// Random and never zero. So a re-created name inherits nothing, and no two servers' ids or tokens agree.
+Id NewId();
+
+struct Owner {
+  Id catalog = 0;
+  Id database = 0;
+  Id table = 0;
+};
+
+enum class Kind : char {
+  kCatalog = 'C',
+  kDatabase = 'D',
+  kTable = 'T',
+  kTableDefinition = 't',
+};
+
+// The key of a record or, with fewer names, the prefix of several.
+std::string RecordKey(const Owner& owner, Kind kind, std::initializer_list<absl::string_view> names = {});
+
+// What all keys of `owner`, and of everything in it, begin with. For a table, its partitions' values follow directly.
+std::string OwnerPrefix(const Owner& owner);
+
+std::string IndexPrefix(const Owner& table, Id index);
+
+}  // namespace gluepot::storage

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
+#include "storage/key_codec.h"
+#include "storage/key_layout.h"
+
+namespace rocksdb {
+class Snapshot;
+}
+
+namespace gluepot::storage {
+
+class Engine;
+
+// Walks the keys under one prefix in order. Keys and ranges are relative to that prefix.
+class Cursor {
+ public:
+  ~Cursor();
+
+  // Each is false if there is no further key in the range, or on a fault: see status().
+  bool Seek(const KeyRange& range = {});
+  bool Next();
+
+  // Valid until the cursor moves.
+  absl::string_view key() const { return key_; }
+  absl::string_view value() const;
+
+  absl::Status status() const;
+
+ private:
+  friend class View;
+  struct State;
+  explicit Cursor(std::unique_ptr<State> state);
+  bool Settle();
+
+  std::unique_ptr<State> state_;
+  absl::string_view key_;
+};
+
+// The store at one moment. Later writes do not show.
+class View {
+ public:
+  View(View&& other) noexcept;
+  ~View();
+
+  absl::StatusOr<std::optional<std::string>> Get(Family family, absl::string_view key) const;
+
+  // Reads the keys `prefix` + `suffixes[i]` and calls `visit(i, value)` for each in turn, until it returns false.
+  using Visitor = absl::FunctionRef<bool(size_t, std::optional<absl::string_view>)>;
+  absl::Status GetMany(Family family, absl::string_view prefix, absl::Span<const absl::string_view> suffixes,
+                       Visitor visit) const;
+
+  // The cursor must not outlive the view.
+  Cursor Scan(Family family, std::string prefix) const;
+
+  // Calls `visit(key, value)` for every key under `prefix`, which it leaves out, and stops at the first error.
+  absl::Status ForEach(Family family, std::string prefix,
+                       absl::FunctionRef<absl::Status(absl::string_view, absl::string_view)> visit) const;
+
+ private:
+  friend class Store;
+  explicit View(const Engine& engine);
+
+  const Engine& engine_;
+  const rocksdb::Snapshot* snapshot_;
+};
+
+}  // namespace gluepot::storage
