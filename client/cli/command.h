@@ -1,0 +1,72 @@
+// How a command declares itself, free of the command-line parser. To add one, write a file in commands/ and list it
+// in commands.h.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "client/library/client.h"
+#include "proto/glue_error.h"
+
+namespace gluepot::cli {
+
+// Errors that are the CLI's own. Wrong usage exits with 2, and every other error with 1.
+inline constexpr Exception kUsageError{"UsageError", absl::StatusCode::kInvalidArgument};
+inline constexpr Exception kCommandFailed{"CommandFailed", absl::StatusCode::kFailedPrecondition};
+
+struct Argument {
+  enum class Kind { kRequired, kOptional, kOneOrMore, kFlag };
+
+  const char* name;  // "--where" for an option, "DB.TABLE" for a positional argument.
+  Kind kind;
+  const char* help;
+  const char* value_name = "";  // What the help shows after an option.
+};
+
+inline constexpr Argument kTableArgument{"DB.TABLE", Argument::Kind::kRequired, "The database and the table"};
+inline constexpr Argument kWhereOption{"--where", Argument::Kind::kOptional,
+                                       "A partition filter, as GetPartitions takes it", "EXPR"};
+
+// One run of a command.
+struct Invocation {
+  client::Client client;
+  bool json = false;
+  std::map<std::string, std::vector<std::string>> values;  // Of the arguments that were given, by name.
+
+  bool Has(const Argument& argument) const { return values.contains(argument.name); }
+  // These two need an argument that was given.
+  const std::vector<std::string>& List(const Argument& argument) const { return values.at(argument.name); }
+  const std::string& Text(const Argument& argument) const { return List(argument).front(); }
+};
+
+struct Command {
+  const char* name;
+  const char* summary;
+  std::vector<const char*> examples;
+  std::vector<Argument> arguments;
+  absl::Status (*run)(const Invocation&) = nullptr;  // If null, one of the subcommands must be given.
+  std::vector<Command> subcommands;
+};
+
+struct TableName {
+  std::string database;
+  std::string table;
+};
+
+// Reads kTableArgument. The first dot ends the database's name, unless that is in double quotes.
+absl::StatusOr<TableName> TableOf(const Invocation& invocation);
+
+// A request whose DatabaseName and TableName are those of `name`.
+template <typename Request>
+Request RequestFor(const TableName& name) {
+  Request request;
+  request.set_database_name(name.database);
+  request.set_table_name(name.table);
+  return request;
+}
+
+}  // namespace gluepot::cli

@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/strings/numbers.h"
+#include "client/cli/commands.h"
+#include "client/cli/json_output.h"
+#include "client/cli/output.h"
+#include "client/library/paging.h"
+#include "gluepot/v1/partition.pb.h"
+#include "gluepot/v1/table.pb.h"
+
+namespace gluepot::cli {
+namespace {
+
+using Partitions = google::protobuf::RepeatedPtrField<v1::Partition>;
+
+constexpr Argument kLimit{"--limit", Argument::Kind::kOptional, "Stop after this many partitions", "N"};
+constexpr int64_t kLargestPage = 1000;
+
+absl::StatusOr<int64_t> LimitOf(const Invocation& invocation) {
+  if (!invocation.Has(kLimit)) return std::numeric_limits<int64_t>::max();
+  if (int64_t limit = 0; absl::SimpleAtoi(invocation.Text(kLimit), &limit) && limit > 0) return limit;
+  return GlueError(kUsageError, "--limit must be a whole number above 0, not '" + invocation.Text(kLimit) + "'");
+}
+
+// Prints each page as it arrives, so that memory does not grow with the table.
+absl::Status PrintPages(const Invocation& invocation, const TableName& name, int64_t limit,
+                        absl::FunctionRef<absl::Status(const Partitions&)> print) {
+  auto request = RequestFor<v1::GetPartitionsRequest>(name);
+  if (invocation.Has(kWhereOption)) request.set_expression(invocation.Text(kWhereOption));
+  request.set_max_results(static_cast<int>(std::min(limit, kLargestPage)));
+  request.set_exclude_column_schema(!invocation.json);
+  for (client::Pager pager(invocation.client, request); pager.HasNext() && limit > 0;) {
+    ASSIGN_OR_RETURN(v1::GetPartitionsResponse page, pager.Next());
+    while (page.partitions_size() > limit) page.mutable_partitions()->RemoveLast();
+    limit -= page.partitions_size();
+    RETURN_IF_ERROR(print(page.partitions()));
+    RETURN_IF_ERROR(FlushOutput());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ListAsJson(const Invocation& invocation, const TableName& name, int64_t limit) {
+  JsonList list("Partitions");
+  RETURN_IF_ERROR(PrintPages(invocation, name, limit, [&list](const Partitions& partitions) {
+    for (const v1::Partition& partition : partitions) RETURN_IF_ERROR(list.Add(partition));
+    return absl::OkStatus();
+  }));
+  list.Close();
+  return absl::OkStatus();
+}
+
+absl::Status ListAsText(const Invocation& invocation, const TableName& name, int64_t limit) {
+  v1::GetTableRequest request;
+  request.set_database_name(name.database);
+  request.set_name(name.table);
+  ASSIGN_OR_RETURN(const auto response, invocation.client.Call(request));
+  std::vector<std::string> header;
+  for (const v1::Column& key : response.table().partition_keys()) header.push_back(key.name());
+  const size_t key_count = header.size();
+  header.emplace_back("LOCATION");
+
+  TextTable text(std::move(header));
+  RETURN_IF_ERROR(PrintPages(invocation, name, limit, [&](const Partitions& partitions) {
+    for (const v1::Partition& partition : partitions) {
+      std::vector<std::string> cells(partition.values().begin(), partition.values().end());
+      cells.resize(std::max(cells.size(), key_count));  // A key may be newer than the partition.
+      cells.push_back(partition.storage_descriptor().location());
+      text.AddRow(std::move(cells));
+    }
+    if (!partitions.empty()) text.Print();
+    return absl::OkStatus();
+  }));
+  text.Print();
+  return absl::OkStatus();
+}
+
+absl::Status ListPartitions(const Invocation& invocation) {
+  ASSIGN_OR_RETURN(const TableName name, TableOf(invocation));
+  ASSIGN_OR_RETURN(const int64_t limit, LimitOf(invocation));
+  return invocation.json ? ListAsJson(invocation, name, limit) : ListAsText(invocation, name, limit);
+}
+
+}  // namespace
+
+Command PartitionsCommand() {
+  return {
+      .name = "partitions",
+      .summary = "List a table's partitions, or those that match a filter",
+      .examples = {"gluepot partitions analytics.orders --limit 10",
+                   "gluepot partitions analytics.orders --where \"dt = '2026-07-10' AND region = 'us-east-1'\""},
+      .arguments = {kTableArgument, kWhereOption, kLimit},
+      .run = ListPartitions,
+  };
+}
+
+}  // namespace gluepot::cli

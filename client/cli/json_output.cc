@@ -1,0 +1,52 @@
+#include "client/cli/json_output.h"
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <google/protobuf/message.h>
+
+#include "absl/strings/str_format.h"
+#include "proto/codec/json.h"
+#include "proto/status_macros.h"
+
+namespace gluepot::cli {
+namespace {
+
+// With maps sorted by key, so that the output is the same on each run.
+std::string Encode(const google::protobuf::Message& message) {
+  std::string wire;
+  {
+    google::protobuf::io::StringOutputStream stream(&wire);
+    google::protobuf::io::CodedOutputStream coded(&stream);
+    coded.SetSerializationDeterministic(true);
+    message.SerializeToCodedStream(&coded);
+  }
+  return wire;
+}
+
+}  // namespace
+
+absl::Status PrintJson(const google::protobuf::Message& message) {
+  return PrintJson(*message.GetDescriptor(), Encode(message));
+}
+
+absl::Status PrintJson(const google::protobuf::Descriptor& type, absl::string_view wire) {
+  std::string json;
+  RETURN_IF_ERROR(codec::AppendWireAsJson(type, wire, json));
+  absl::PrintF("%s\n", json);
+  return absl::OkStatus();
+}
+
+absl::Status JsonList::Add(const google::protobuf::Message& item) {
+  std::string json = opened_ ? "," : absl::StrFormat("{\"%s\":[", member_);
+  RETURN_IF_ERROR(codec::AppendWireAsJson(*item.GetDescriptor(), Encode(item), json));
+  absl::PrintF("%s", json);
+  opened_ = true;
+  return absl::OkStatus();
+}
+
+void JsonList::Close() {
+  if (!opened_) absl::PrintF("{\"%s\":[", member_);
+  absl::PrintF("]}\n");
+}
+
+}  // namespace gluepot::cli

@@ -1,0 +1,35 @@
+// Messages on standard output, as Glue's JSON.
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+
+namespace google::protobuf {
+class Descriptor;
+class Message;
+}  // namespace google::protobuf
+
+namespace gluepot::cli {
+
+// Each prints one document on one line.
+absl::Status PrintJson(const google::protobuf::Message& message);
+absl::Status PrintJson(const google::protobuf::Descriptor& type, absl::string_view wire);
+
+// Prints {"<member>":[...]} item by item. Without Close the document stays invalid, so that no script takes a listing
+// that broke off for a whole one.
+class JsonList {
+ public:
+  explicit JsonList(std::string member) : member_(std::move(member)) {}
+
+  absl::Status Add(const google::protobuf::Message& item);
+  void Close();
+
+ private:
+  std::string member_;
+  bool opened_ = false;
+};
+
+}  // namespace gluepot::cli

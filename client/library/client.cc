@@ -1,0 +1,109 @@
+#include "client/library/client.h"
+
+#include <grpcpp/create_channel.h>
+#include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/security/credentials.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "proto/grpc_error/grpc_error.h"
+
+namespace gluepot::client {
+namespace {
+
+constexpr int kConnectTimeoutMs = 3000;
+constexpr char kWhichPort[] = "Give the address that follows \"grpc\" in the server's ready line, not the HTTP one.";
+
+absl::Status CheckEndpoint(absl::string_view endpoint) {
+  const size_t colon = endpoint.rfind(':');
+  int port = 0;
+  if (colon != absl::string_view::npos && colon > 0 && !absl::StrContains(endpoint, '/') &&
+      std::ranges::all_of(endpoint, absl::ascii_isgraph) && absl::SimpleAtoi(endpoint.substr(colon + 1), &port) &&
+      port > 0 && port <= 65535) {
+    return absl::OkStatus();
+  }
+  return GlueError(kInvalidInput,
+                   absl::StrCat("The endpoint must be HOST:PORT, such as ", Options().endpoint, ", not ",
+                                absl::StrContains(endpoint, "://") ? "the URL '" : "'", endpoint, "'."),
+                   kWhichPort);
+}
+
+// gRPC aborts the process on metadata that is not printable ASCII.
+absl::Status CheckMetadata(absl::string_view name, absl::string_view value) {
+  if (std::ranges::all_of(value, absl::ascii_isgraph)) return absl::OkStatus();
+  return GlueError(kInvalidInput, absl::StrCat("The ", name, " '", value, "' holds a space or is not plain ASCII."));
+}
+
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& endpoint) {
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(-1);
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, kConnectTimeoutMs);  // Despite its name, a time-out.
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  return grpc::CreateCustomChannel("dns:///" + endpoint, grpc::InsecureChannelCredentials(), arguments);
+}
+
+// gRPC tells the causes apart only in its message.
+absl::Status ConnectionError(absl::string_view endpoint, absl::string_view cause) {
+  if (absl::StrContains(cause, "Connection refused")) {
+    return GlueError(kConnectionError, absl::StrCat("No server answers at ", endpoint, "."),
+                     "Start gluepot-server, or give the endpoint of one that is running.");
+  }
+  if (absl::StrContains(cause, "failed to connect")) {
+    return GlueError(kConnectionError, absl::StrCat("No gRPC server answers at ", endpoint, "."), kWhichPort);
+  }
+  return GlueError(kConnectionError, absl::StrCat("The connection to ", endpoint, " failed: ", cause));
+}
+
+absl::StatusOr<std::string> Flatten(const grpc::ByteBuffer& buffer) {
+  std::vector<grpc::Slice> slices;
+  RETURN_IF_ERROR(FromGrpcStatus(buffer.Dump(&slices)));
+  std::string bytes;
+  bytes.reserve(buffer.Length());
+  for (const grpc::Slice& slice : slices) bytes.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
+  return bytes;
+}
+
+}  // namespace
+
+absl::StatusOr<Client> Client::Create(Options options) {
+  RETURN_IF_ERROR(CheckEndpoint(options.endpoint));
+  RETURN_IF_ERROR(CheckMetadata("account", options.account));
+  RETURN_IF_ERROR(CheckMetadata("region", options.region));
+  return Client(std::move(options));
+}
+
+Client::Client(Options options) : options_(std::move(options)), channel_(OpenChannel(options_.endpoint)) {}
+
+absl::StatusOr<std::string> Client::CallEncoded(absl::string_view method, absl::string_view request) const {
+  grpc::CompletionQueue queue;
+  grpc::ClientContext context;
+  if (!options_.account.empty()) context.AddMetadata("gluepot-account", options_.account);
+  if (!options_.region.empty()) context.AddMetadata("gluepot-region", options_.region);
+
+  const grpc::Slice slice(request.data(), request.size());
+  const std::string path(method);
+  grpc::GenericStub stub(channel_);
+  const auto call = stub.PrepareUnaryCall(&context, path, grpc::ByteBuffer(&slice, 1), &queue);
+  grpc::ByteBuffer response;
+  grpc::Status status;
+  call->StartCall();
+  call->Finish(&response, &status, &status);
+  void* tag = nullptr;
+  bool finished = false;
+  queue.Next(&tag, &finished);
+
+  if (status.ok()) return Flatten(response);
+  if (status.error_code() == grpc::StatusCode::UNAVAILABLE && status.error_details().empty()) {
+    return ConnectionError(options_.endpoint, status.error_message());
+  }
+  return FromGrpcStatus(status);
+}
+
+}  // namespace gluepot::client

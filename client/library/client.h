@@ -1,0 +1,54 @@
+// A gRPC client for one catalog of a gluepot server.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "client/library/rpc.h"
+#include "proto/glue_error.h"
+#include "proto/status_macros.h"
+
+namespace grpc {
+class Channel;
+}
+
+namespace gluepot::client {
+
+// No server answered, or it went away during the call.
+inline constexpr Exception kConnectionError{"ConnectionError", absl::StatusCode::kUnavailable};
+
+struct Options {
+  std::string endpoint = "127.0.0.1:4571";  // HOST:PORT of the server's gRPC port.
+  std::string account;                      // Empty for the server's default.
+  std::string region;                       // Empty for the server's default.
+};
+
+// Thread-safe. Copies share one connection, which never goes through a proxy. Calls block and are not retried.
+// ExceptionName and Hint tell more about a failed one.
+class Client {
+ public:
+  // Fails if an option is malformed. The first call connects.
+  static absl::StatusOr<Client> Create(Options options);
+
+  // Include the header that defines `Request`, such as gluepot/v1/table.pb.h.
+  template <typename Request>
+  absl::StatusOr<ResponseTo<Request>> Call(const Request& request) const {
+    ASSIGN_OR_RETURN(const std::string wire, CallEncoded(Rpc<Request>::kMethod, request.SerializeAsString()));
+    ResponseTo<Request> response;
+    if (!response.ParseFromString(wire)) return absl::DataLossError("The server's reply is malformed.");
+    return response;
+  }
+
+  // The same for encoded messages. `method` is a path such as "/gluepot.v1.Glue/GetTable".
+  absl::StatusOr<std::string> CallEncoded(absl::string_view method, absl::string_view request) const;
+
+ private:
+  explicit Client(Options options);
+
+  Options options_;
+  std::shared_ptr<grpc::Channel> channel_;
+};
+
+}  // namespace gluepot::client
