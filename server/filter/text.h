@@ -1,0 +1,29 @@
+// UTF-8 helpers for showing users' text in hints, plans and warnings.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace gluepot::filter {
+
+inline bool IsContinuationByte(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
+
+// Where the code point after the one at `offset` starts.
+inline size_t NextCodePoint(absl::string_view text, size_t offset) {
+  ++offset;
+  while (offset < text.size() && IsContinuationByte(text[offset])) ++offset;
+  return offset;
+}
+
+// One line that is safe on a terminal: control characters and broken sequences become \xNN.
+std::string Printable(absl::string_view text);
+
+// Printable, and cut after a few dozen code points.
+std::string Excerpt(absl::string_view text);
+
+// Printable, as a string literal of the filter language.
+std::string Quote(absl::string_view text);
+
+}  // namespace gluepot::filter
