@@ -1,0 +1,48 @@
+#include "server/api/call_log.h"
+
+#include <spdlog/spdlog.h>
+
+#include "absl/strings/str_cat.h"
+#include "proto/glue_error.h"
+#include "proto/printable.h"
+#include "server/api/api.h"
+#include "server/api/request_fields.h"
+
+namespace gluepot::api {
+namespace {
+
+// An error can quote half a megabyte of the request.
+constexpr size_t kMaxLoggedBytes = 2048;
+
+std::string Brief(absl::string_view text) {
+  return absl::StrCat(Printable(text.substr(0, kMaxLoggedBytes)), text.size() > kMaxLoggedBytes ? "..." : "");
+}
+
+std::string DescribeCall(absl::string_view operation, const catalog::Caller& caller,
+                         const google::protobuf::Message& request) {
+  const Subject subject = SubjectOf(request);
+  const std::string expression = TextField(request, "expression");
+  return absl::StrCat(caller.account, "/", caller.region, " ", operation, subject.database.empty() ? "" : " ",
+                      subject.database, subject.table.empty() ? "" : ".", subject.table,
+                      expression.empty() ? "" : " where ", expression);
+}
+
+}  // namespace
+
+void LogRefusal(absl::string_view operation, const absl::Status& error) {
+  const std::string hint = Hint(error);
+  spdlog::warn("{}: {}: {}{}{}", Brief(operation), ExceptionName(error), Brief(error.message()),
+               hint.empty() ? "" : " Hint: ", Brief(hint));
+}
+
+void LogCall(absl::string_view operation, const catalog::Caller& caller, const google::protobuf::Message& request,
+             const absl::Status& outcome, absl::Duration elapsed) {
+  if (!outcome.ok()) {
+    LogRefusal(DescribeCall(operation, caller, request), outcome);
+  } else if (spdlog::should_log(spdlog::level::debug)) {
+    spdlog::debug("{}: ok in {:.2f} ms", Brief(DescribeCall(operation, caller, request)),
+                  absl::ToDoubleMilliseconds(elapsed));
+  }
+}
+
+}  // namespace gluepot::api

@@ -1,0 +1,84 @@
+#include "server/api/operations.h"
+
+#include <google/protobuf/descriptor.h>
+
+#include <vector>
+
+#include "absl/strings/strip.h"
+#include "server/catalog/databases.h"
+#include "server/catalog/explain.h"
+#include "server/catalog/indexes.h"
+#include "server/catalog/partition_reads.h"
+#include "server/catalog/partitions.h"
+#include "server/catalog/table_reads.h"
+#include "server/catalog/tables.h"
+
+namespace gluepot::api {
+namespace {
+
+namespace pb = google::protobuf;
+
+std::string Bytes(const pb::Message& response) { return catalog::Serialize(response); }
+
+template <class Response>
+std::string Bytes(catalog::Encoded<Response>& response) {
+  return std::move(response.bytes);
+}
+
+template <class Result, class Request>
+Request RequestOf(Result (*handler)(const catalog::Call&, Request&));
+
+// The RPC that takes `request`, whose name is the RPC's with "Request" added.
+const pb::MethodDescriptor* MethodTaking(const pb::Descriptor& request) {
+  const std::string name(absl::StripSuffix(request.name(), "Request"));
+  const pb::DescriptorPool& pool = *pb::DescriptorPool::generated_pool();
+  const pb::MethodDescriptor* method = pool.FindMethodByName("gluepot.v1.Glue." + name);
+  return method != nullptr ? method : pool.FindMethodByName("gluepot.v1.Admin." + name);
+}
+
+template <auto kHandler>
+Operation Row() {
+  using Request = decltype(RequestOf(kHandler));
+  const auto run = [](const catalog::Call& call, pb::Message& request) -> absl::StatusOr<std::string> {
+    ASSIGN_OR_RETURN(auto response, kHandler(call, static_cast<Request&>(request)));
+    return Bytes(response);
+  };
+  return {MethodTaking(*Request::descriptor()), &Request::default_instance(), run};
+}
+
+}  // namespace
+
+absl::Span<const Operation> Operations() {
+  static const std::vector<Operation> operations = {
+      Row<catalog::CreateDatabase>(),
+      Row<catalog::GetDatabase>(),
+      Row<catalog::GetDatabases>(),
+      Row<catalog::UpdateDatabase>(),
+      Row<catalog::DeleteDatabase>(),
+
+      Row<catalog::CreateTable>(),
+      Row<catalog::GetTable>(),
+      Row<catalog::GetTables>(),
+      Row<catalog::UpdateTable>(),
+      Row<catalog::DeleteTable>(),
+
+      Row<catalog::CreatePartition>(),
+      Row<catalog::GetPartition>(),
+      Row<catalog::GetPartitions>(),
+      Row<catalog::UpdatePartition>(),
+      Row<catalog::DeletePartition>(),
+      Row<catalog::BatchCreatePartition>(),
+      Row<catalog::BatchGetPartition>(),
+      Row<catalog::BatchUpdatePartition>(),
+      Row<catalog::BatchDeletePartition>(),
+
+      Row<catalog::CreatePartitionIndex>(),
+      Row<catalog::GetPartitionIndexes>(),
+      Row<catalog::DeletePartitionIndex>(),
+
+      Row<catalog::ExplainPartitions>(),
+  };
+  return operations;
+}
+
+}  // namespace gluepot::api

@@ -1,0 +1,30 @@
+// The operation table. To add an operation: a message pair and an RPC in the .proto files, a handler, and a row here.
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
+
+namespace google::protobuf {
+class Message;
+class MethodDescriptor;
+}  // namespace google::protobuf
+
+namespace gluepot::catalog {
+struct Call;
+}
+
+namespace gluepot::api {
+
+struct Operation {
+  const google::protobuf::MethodDescriptor* method;
+  const google::protobuf::Message* request_prototype;
+  // Takes a request made from the prototype, and returns the encoded response.
+  absl::StatusOr<std::string> (*run)(const catalog::Call& call, google::protobuf::Message& request);
+};
+
+absl::Span<const Operation> Operations();
+
+}  // namespace gluepot::api

@@ -1,0 +1,49 @@
+#include "server/catalog/catalog.h"
+
+#include <array>
+
+#include "proto/status_macros.h"
+#include "server/catalog/index_worker.h"
+
+namespace gluepot::catalog {
+namespace {
+
+std::string LockName(const Caller& caller) { return storage::EncodeTexts(std::array{caller.account, caller.region}); }
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(const storage::StoreOptions& options, const WorkLimits& limits) {
+  ASSIGN_OR_RETURN(std::unique_ptr<storage::Store> store, storage::Store::Open(options));
+  return std::unique_ptr<Catalog>(new Catalog(std::move(store), limits));
+}
+
+Catalog::Catalog(std::unique_ptr<storage::Store> store, const WorkLimits& limits)
+    : store_(std::move(store)), limits_(limits) {
+  if (limits.background_indexing) index_worker_ = std::make_unique<IndexWorker>(*this);
+}
+
+Catalog::~Catalog() = default;
+
+absl::StatusOr<Transaction> Catalog::Read(const Caller& caller) { return Transaction::Begin(*store_, caller, {}); }
+
+absl::StatusOr<Transaction> Catalog::WriteTable(const Caller& caller, const TableName& name) {
+  std::vector<LockTable::Lock> locks;
+  locks.push_back(locks_.Acquire(LockName(caller), LockTable::Mode::kShared));
+  locks.push_back(locks_.Acquire(LockName(caller) + storage::EncodeTexts(std::array{name.database, name.table}),
+                                 LockTable::Mode::kExclusive));
+  return Transaction::Begin(*store_, caller, std::move(locks));
+}
+
+absl::StatusOr<Transaction> Catalog::WriteCatalog(const Caller& caller) {
+  std::vector<LockTable::Lock> locks;
+  locks.push_back(locks_.Acquire(LockName(caller), LockTable::Mode::kExclusive));
+  ASSIGN_OR_RETURN(Transaction transaction, Transaction::Begin(*store_, caller, std::move(locks)));
+  if (!transaction.catalog_exists()) transaction.PointAt(storage::NewId());
+  return transaction;
+}
+
+void Catalog::ScheduleIndexWork(const Caller& caller, const TableName& name) {
+  if (index_worker_ != nullptr) index_worker_->Schedule(caller, name);
+}
+
+}  // namespace gluepot::catalog

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "server/catalog/caller.h"
+#include "server/catalog/limits.h"
+#include "server/catalog/lock_table.h"
+#include "server/catalog/names.h"
+#include "server/catalog/transaction.h"
+#include "storage/store.h"
+
+namespace gluepot::catalog {
+
+class IndexWorker;
+
+// The catalogs of all accounts and regions. Thread-safe.
+class Catalog {
+ public:
+  static absl::StatusOr<std::unique_ptr<Catalog>> Open(const storage::StoreOptions& options,
+                                                       const WorkLimits& limits = {});
+  ~Catalog();
+
+  // Takes no lock, and must not be committed.
+  absl::StatusOr<Transaction> Read(const Caller& caller);
+  // Excludes other writers of that table, whether or not it exists, and writers of the whole catalog.
+  absl::StatusOr<Transaction> WriteTable(const Caller& caller, const TableName& name);
+  // Excludes every other writer of the caller's catalog, and creates it if need be.
+  absl::StatusOr<Transaction> WriteCatalog(const Caller& caller);
+
+  // Has the table's CREATING or DELETING index finished in the background.
+  void ScheduleIndexWork(const Caller& caller, const TableName& name);
+
+  const storage::Store& store() const { return *store_; }
+  const WorkLimits& limits() const { return limits_; }
+
+ private:
+  Catalog(std::unique_ptr<storage::Store> store, const WorkLimits& limits);
+
+  std::unique_ptr<storage::Store> store_;
+  WorkLimits limits_;
+  LockTable locks_;
+  std::unique_ptr<IndexWorker> index_worker_;  // Last, so that it stops first.
+};
+
+// What every operation is given besides its request, which has been validated and is the operation's to consume.
+struct Call {
+  Catalog& catalog;
+  const Caller& caller;
+  absl::FunctionRef<bool()> caller_gone;
+};
+
+}  // namespace gluepot::catalog

@@ -1,0 +1,114 @@
+#include "server/catalog/databases.h"
+
+#include "absl/algorithm/container.h"
+#include "server/catalog/defaults.h"
+#include "server/catalog/errors.h"
+#include "server/catalog/listing.h"
+#include "server/catalog/sharing.h"
+
+namespace gluepot::catalog {
+namespace {
+
+using storage::Family;
+
+absl::StatusOr<std::string> Define(const Caller& caller, const v1::DatabaseInput& input, double create_time) {
+  ASSIGN_OR_RETURN(v1::Database database, Parse<v1::Database>(Serialize(input)));
+  database.set_name(FoldName(input.name()));
+  database.set_create_time(create_time);
+  database.set_catalog_id(caller.account);
+  if (input.create_table_default_permissions().empty() &&
+      !absl::c_linear_search(input.sent_empty(),
+                             uint32_t{v1::DatabaseInput::kCreateTableDefaultPermissionsFieldNumber})) {
+    v1::PrincipalPermissions& grant = *database.add_create_table_default_permissions();
+    grant.mutable_principal()->set_data_lake_principal_identifier("IAM_ALLOWED_PRINCIPALS");
+    grant.add_permissions("ALL");
+  }
+  return Serialize(database);
+}
+
+Item SelectDatabase(const v1::GetDatabasesRequest& request, absl::string_view record_bytes) {
+  ASSIGN_OR_RETURN(const auto record, Parse<internal::DatabaseRecord>(record_bytes));
+  ASSIGN_OR_RETURN(const auto database, Parse<v1::Database>(record.definition()));
+  if (!MatchesShareType(request.resource_share_type(), database.has_federated_database())) return std::nullopt;
+  if (request.attributes_to_get().empty()) return record.definition();
+  v1::Database brief;
+  brief.set_name(database.name());
+  brief.set_catalog_id(database.catalog_id());
+  if (database.has_target_database() && absl::c_linear_search(request.attributes_to_get(), "TARGET_DATABASE")) {
+    *brief.mutable_target_database() = database.target_database();
+  }
+  return Serialize(brief);
+}
+
+}  // namespace
+
+absl::StatusOr<Database> AddDatabase(Transaction& transaction, const v1::CreateDatabaseRequest& request) {
+  Database database{.name = FoldName(request.database_input().name()),
+                    .owner = {.catalog = transaction.catalog().catalog, .database = storage::NewId()}};
+  ASSIGN_OR_RETURN(const std::optional<Database> existing, FindDatabase(transaction, database.name));
+  if (existing) {
+    return GlueError(kAlreadyExists, "Database already exists.",
+                     absl::StrCat("There is already a database ", database.name, "; names ignore case."));
+  }
+  database.record.set_id(database.owner.database);
+  ASSIGN_OR_RETURN(*database.record.mutable_definition(),
+                   Define(transaction.caller(), request.database_input(), Now()));
+  *database.record.mutable_tags() = request.tags();
+  transaction.Put(Family::kMeta, database.Key(), database.record);
+  return database;
+}
+
+absl::StatusOr<v1::CreateDatabaseResponse> CreateDatabase(const Call& call, v1::CreateDatabaseRequest& request) {
+  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  RETURN_IF_ERROR(AddDatabase(transaction, request).status());
+  RETURN_IF_ERROR(transaction.Commit());
+  return v1::CreateDatabaseResponse();
+}
+
+absl::StatusOr<Encoded<v1::GetDatabaseResponse>> GetDatabase(const Call& call, v1::GetDatabaseRequest& request) {
+  ASSIGN_OR_RETURN(const Transaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(const Database database, RequireDatabase(transaction, request.name()));
+  Encoded<v1::GetDatabaseResponse> response;
+  response.Add(v1::GetDatabaseResponse::kDatabaseFieldNumber, database.record.definition());
+  return response;
+}
+
+absl::StatusOr<Encoded<v1::GetDatabasesResponse>> GetDatabases(const Call& call, v1::GetDatabasesRequest& request) {
+  if (!request.attributes_to_get().empty() && !absl::c_linear_search(request.attributes_to_get(), "NAME")) {
+    return AttributesLackName();
+  }
+  ASSIGN_OR_RETURN(const Transaction transaction, call.catalog.Read(call.caller));
+  const Listing listing{.prefix = storage::RecordKey(transaction.catalog(), storage::Kind::kDatabase),
+                        .selection = request.resource_share_type(),
+                        .token = request.next_token()};
+  const auto select = [&](absl::string_view, absl::string_view record) { return SelectDatabase(request, record); };
+  PageBuilder page(v1::GetDatabasesResponse::kDatabaseListFieldNumber, PageSize(request));
+  ASSIGN_OR_RETURN(const std::string next_token, FillPage(transaction.view(), listing, select, page));
+  return page.Finish<v1::GetDatabasesResponse>(next_token);
+}
+
+absl::StatusOr<v1::UpdateDatabaseResponse> UpdateDatabase(const Call& call, v1::UpdateDatabaseRequest& request) {
+  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  ASSIGN_OR_RETURN(Database database, RequireDatabase(transaction, request.name()));
+  if (FoldName(request.database_input().name()) != database.name) {
+    return GlueError(kInvalidInput, "Database cannot be renamed",
+                     "DatabaseInput.Name must equal Name. Create a new database and move the tables instead.");
+  }
+  ASSIGN_OR_RETURN(const auto old, Parse<v1::Database>(database.record.definition()));
+  ASSIGN_OR_RETURN(*database.record.mutable_definition(),
+                   Define(call.caller, request.database_input(), old.create_time()));
+  transaction.Put(Family::kMeta, database.Key(), database.record);
+  RETURN_IF_ERROR(transaction.Commit());
+  return v1::UpdateDatabaseResponse();
+}
+
+absl::StatusOr<v1::DeleteDatabaseResponse> DeleteDatabase(const Call& call, v1::DeleteDatabaseRequest& request) {
+  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  ASSIGN_OR_RETURN(const Database database, RequireDatabase(transaction, request.name()));
+  transaction.batch().Delete(Family::kMeta, database.Key());
+  RETURN_IF_ERROR(transaction.batch().Drop(transaction.view(), database.owner));
+  RETURN_IF_ERROR(transaction.Commit());
+  return v1::DeleteDatabaseResponse();
+}
+
+}  // namespace gluepot::catalog

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "gluepot/v1/database.pb.h"
+#include "server/catalog/catalog.h"
+#include "server/catalog/lookup.h"
+
+namespace gluepot::catalog {
+
+absl::StatusOr<v1::CreateDatabaseResponse> CreateDatabase(const Call& call, v1::CreateDatabaseRequest& request);
+absl::StatusOr<Encoded<v1::GetDatabaseResponse>> GetDatabase(const Call& call, v1::GetDatabaseRequest& request);
+absl::StatusOr<Encoded<v1::GetDatabasesResponse>> GetDatabases(const Call& call, v1::GetDatabasesRequest& request);
+absl::StatusOr<v1::UpdateDatabaseResponse> UpdateDatabase(const Call& call, v1::UpdateDatabaseRequest& request);
+absl::StatusOr<v1::DeleteDatabaseResponse> DeleteDatabase(const Call& call, v1::DeleteDatabaseRequest& request);
+
+// CreateDatabase as one step of a transaction that writes the catalog.
+absl::StatusOr<Database> AddDatabase(Transaction& transaction, const v1::CreateDatabaseRequest& request);
+
+}  // namespace gluepot::catalog

@@ -1,0 +1,41 @@
+#include "server/catalog/errors.h"
+
+#include "storage/key_codec.h"
+
+namespace gluepot::catalog {
+namespace {
+
+std::string CatalogOf(const Caller& caller) {
+  return absl::StrCat("the catalog of account ", caller.account, " in ", caller.region);
+}
+
+}  // namespace
+
+absl::Status DatabaseNotFound(const Caller& caller, absl::string_view database) {
+  return GlueError(kEntityNotFound, absl::StrCat("Database ", database, " not found."),
+                   absl::StrCat("There is no database ", database, " in ", CatalogOf(caller),
+                                ". Each account and region has its own; `gluepot databases` lists what is there."));
+}
+
+absl::Status TableNotFound(const Caller& caller, const TableName& name) {
+  return GlueError(kEntityNotFound, absl::StrCat("Table ", name.table, " not found."),
+                   absl::StrCat("There is no table ", name.ToString(), " in ", CatalogOf(caller),
+                                "; `gluepot tables` lists a database's tables."));
+}
+
+absl::Status PartitionNotFound(absl::string_view message, const TableName& table, absl::string_view encoded_values) {
+  return GlueError(
+      kEntityNotFound, message,
+      absl::StrCat(table.ToString(), " has no partition ", Bracketed(storage::TextsDecoder().Decode(encoded_values)),
+                   ". Values are matched as exact text, in the order of the table's partition keys."));
+}
+
+absl::Status AttributesLackName() {
+  return GlueError(kInvalidInput, "AttributesToGet must include NAME.", "Add NAME, or leave AttributesToGet out.");
+}
+
+absl::Status InvalidToken(absl::string_view hint) { return GlueError(kInvalidInput, "Invalid token value", hint); }
+
+absl::Status CallerGone() { return absl::CancelledError("The caller has gone, so the scan was stopped"); }
+
+}  // namespace gluepot::catalog

@@ -1,0 +1,67 @@
+#include "server/catalog/index_worker.h"
+
+#include <spdlog/spdlog.h>
+
+#include "proto/printable.h"
+#include "server/catalog/backfill.h"
+#include "server/catalog/index_rules.h"
+
+namespace gluepot::catalog {
+namespace {
+
+constexpr std::chrono::seconds kPauseAfterFault(1);
+
+}  // namespace
+
+IndexWorker::IndexWorker(Catalog& catalog) : catalog_(catalog), thread_([this] { Run(); }) {}
+
+IndexWorker::~IndexWorker() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  changed_.notify_one();
+  thread_.join();
+}
+
+void IndexWorker::Schedule(const Caller& caller, const TableName& name) {
+  const std::lock_guard lock(mutex_);
+  jobs_.push_back({caller, name});
+  changed_.notify_one();
+}
+
+absl::Status IndexWorker::ScheduleLeftovers() {
+  ASSIGN_OR_RETURN(const std::vector<Caller> callers, ListCallers(catalog_.store().Read()));
+  for (const Caller& caller : callers) {
+    ASSIGN_OR_RETURN(const Transaction transaction, catalog_.Read(caller));
+    RETURN_IF_ERROR(ForEachTable(transaction, [&](const Table& table) {
+      if (HasUnfinishedIndex(table.record)) Schedule(caller, table.name);
+      return absl::OkStatus();
+    }));
+  }
+  return absl::OkStatus();
+}
+
+void IndexWorker::Run() {
+  if (const absl::Status status = ScheduleLeftovers(); !status.ok()) {
+    spdlog::error("cannot look for unfinished indexes: {}", Printable(status.message()));
+  }
+  std::unique_lock lock(mutex_);
+  while (true) {
+    changed_.wait(lock, [this] { return stopping_ || !jobs_.empty(); });
+    if (stopping_) return;
+    const Job job = std::move(jobs_.front());
+    jobs_.pop_front();
+    lock.unlock();
+    const absl::StatusOr<bool> more = AdvanceIndex(catalog_, job.caller, job.name);
+    if (!more.ok()) {
+      spdlog::error("indexing {} will be retried: {}", Printable(job.name.ToString()),
+                    Printable(more.status().message()));
+    }
+    lock.lock();
+    if (more.value_or(true)) jobs_.push_back(job);
+    if (!more.ok()) changed_.wait_for(lock, kPauseAfterFault, [this] { return stopping_; });
+  }
+}
+
+}  // namespace gluepot::catalog

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+#include "absl/status/status.h"
+#include "server/catalog/caller.h"
+#include "server/catalog/names.h"
+
+namespace gluepot::catalog {
+
+class Catalog;
+
+// The thread that finishes CREATING and DELETING indexes, beginning with those that the last run left. Tables take
+// turns, a step each.
+class IndexWorker {
+ public:
+  explicit IndexWorker(Catalog& catalog);
+  ~IndexWorker();
+
+  void Schedule(const Caller& caller, const TableName& name);
+
+ private:
+  struct Job {
+    Caller caller;
+    TableName name;
+  };
+
+  absl::Status ScheduleLeftovers();
+  void Run();
+
+  Catalog& catalog_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Job> jobs_;
+  bool stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace gluepot::catalog

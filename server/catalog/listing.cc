@@ -1,0 +1,33 @@
+#include "server/catalog/listing.h"
+
+#include <algorithm>
+
+#include "server/catalog/page_token.h"
+
+namespace gluepot::catalog {
+
+bool PageBuilder::Add(absl::string_view item) {
+  if (room_ == 0 || (!bytes_.empty() && bytes_.size() + item.size() > kReplyBytes)) return false;
+  --room_;
+  codec::AppendLengthDelimited(items_field_, item, bytes_);
+  return true;
+}
+
+void PageBuilder::Expect(size_t count, size_t item_bytes) {
+  bytes_.reserve(std::min(kReplyBytes, count * (item_bytes + item_bytes / 8 + 8)));
+}
+
+absl::StatusOr<std::string> FillPage(const storage::View& view, const Listing& listing, ItemSelector select,
+                                     PageBuilder& page) {
+  const std::string identity = listing.prefix + listing.selection;
+  ASSIGN_OR_RETURN(const PagePosition start, DecodePageToken(identity, listing.token));
+  storage::Cursor cursor = view.Scan(listing.family, listing.prefix);
+  for (bool found = cursor.Seek({.begin = start.resume_at}); found; found = cursor.Next()) {
+    ASSIGN_OR_RETURN(const std::optional<std::string> item, select(cursor.key(), cursor.value()));
+    if (item && !page.Add(*item)) return EncodePageToken(identity, {.resume_at = std::string(cursor.key())});
+  }
+  RETURN_IF_ERROR(cursor.status());
+  return "";
+}
+
+}  // namespace gluepot::catalog

@@ -1,0 +1,64 @@
+// Paging through records in key order.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "server/catalog/encoding.h"
+#include "server/catalog/limits.h"
+#include "storage/view.h"
+
+namespace gluepot::catalog {
+
+// Collects one page, which ends at a number of items or at the reply's byte budget.
+class PageBuilder {
+ public:
+  PageBuilder(int items_field, int limit) : items_field_(items_field), room_(limit) {}
+
+  // False, with nothing added, if the page is full. The first item always fits.
+  bool Add(absl::string_view item);
+
+  // Makes room for `count` items of about that size.
+  void Expect(size_t count, size_t item_bytes);
+
+  template <class Response>
+  Encoded<Response> Finish() {
+    return {std::move(bytes_)};
+  }
+
+  // An empty `next_token` is left out: clients go on for as long as there is one.
+  template <class Response>
+  Encoded<Response> Finish(absl::string_view next_token) {
+    Encoded<Response> response = Finish<Response>();
+    if (!next_token.empty()) response.Add(Response::kNextTokenFieldNumber, next_token);
+    return response;
+  }
+
+ private:
+  int items_field_;
+  int room_;
+  std::string bytes_;
+};
+
+template <class Request>
+int PageSize(const Request& request, int default_size = kDefaultItemsPerPage) {
+  return request.has_max_results() ? request.max_results() : default_size;
+}
+
+struct Listing {
+  storage::Family family = storage::Family::kMeta;
+  std::string prefix;
+  // Whatever else in the request chooses the items. A token is good only for the same prefix and selection.
+  std::string selection;
+  absl::string_view token;
+};
+
+// Turns a record's key and value into an encoded item, or into nothing to leave it out.
+using Item = absl::StatusOr<std::optional<std::string>>;
+using ItemSelector = absl::FunctionRef<Item(absl::string_view, absl::string_view)>;
+
+// Fills `page` and returns the next token, which is empty if no item is left.
+absl::StatusOr<std::string> FillPage(const storage::View& view, const Listing& listing, ItemSelector select,
+                                     PageBuilder& page);
+
+}  // namespace gluepot::catalog

@@ -1,0 +1,99 @@
+#include "server/catalog/lookup.h"
+
+#include "server/catalog/errors.h"
+
+namespace gluepot::catalog {
+namespace {
+
+using storage::Family;
+using storage::Kind;
+using storage::RecordKey;
+
+absl::StatusOr<Database> ToDatabase(const Transaction& transaction, std::string name, absl::string_view bytes) {
+  Database database{.name = std::move(name), .owner = transaction.catalog()};
+  RETURN_IF_ERROR(ParseInto(bytes, database.record));
+  database.owner.database = database.record.id();
+  return database;
+}
+
+absl::StatusOr<Table> ToTable(const Database& database, absl::string_view name, absl::string_view bytes) {
+  Table table{.name = {database.name, name}, .owner = database.owner};
+  RETURN_IF_ERROR(ParseInto(bytes, table.record));
+  table.owner.table = table.record.id();
+  return table;
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<Database>> FindDatabase(const Transaction& transaction, absl::string_view name) {
+  std::string folded = FoldName(name);
+  ASSIGN_OR_RETURN(const auto bytes,
+                   transaction.view().Get(Family::kMeta, RecordKey(transaction.catalog(), Kind::kDatabase, {folded})));
+  if (!bytes) return std::nullopt;
+  return ToDatabase(transaction, std::move(folded), *bytes);
+}
+
+absl::StatusOr<std::optional<Table>> FindTable(const Transaction& transaction, const Database& database,
+                                               absl::string_view name) {
+  ASSIGN_OR_RETURN(const auto bytes,
+                   transaction.view().Get(Family::kMeta, RecordKey(database.owner, Kind::kTable, {FoldName(name)})));
+  if (!bytes) return std::nullopt;
+  return ToTable(database, name, *bytes);
+}
+
+absl::StatusOr<Database> RequireDatabase(const Transaction& transaction, absl::string_view name) {
+  ASSIGN_OR_RETURN(std::optional<Database> database, FindDatabase(transaction, name));
+  if (!database) return DatabaseNotFound(transaction.caller(), FoldName(name));
+  return *std::move(database);
+}
+
+absl::StatusOr<Table> RequireTable(const Transaction& transaction, const TableName& name) {
+  ASSIGN_OR_RETURN(const Database database, RequireDatabase(transaction, name.database));
+  ASSIGN_OR_RETURN(std::optional<Table> table, FindTable(transaction, database, name.table));
+  if (!table) return TableNotFound(transaction.caller(), name);
+  return *std::move(table);
+}
+
+absl::StatusOr<std::string> ReadDefinition(const Transaction& transaction, const Table& table) {
+  ASSIGN_OR_RETURN(auto definition, transaction.view().Get(Family::kMeta, table.DefinitionKey()));
+  if (!definition) return absl::DataLossError("The definition of " + table.name.ToString() + " is missing");
+  return *std::move(definition);
+}
+
+absl::StatusOr<std::vector<Caller>> ListCallers(const storage::View& view) {
+  std::vector<Caller> callers;
+  RETURN_IF_ERROR(
+      view.ForEach(Family::kMeta, RecordKey({}, Kind::kCatalog), [&](absl::string_view key, absl::string_view) {
+        callers.push_back(
+            {.account = storage::ConsumeText(key).value_or(""), .region = storage::ConsumeText(key).value_or("")});
+        return absl::OkStatus();
+      }));
+  return callers;
+}
+
+absl::Status ForEachDatabase(const Transaction& transaction, absl::FunctionRef<absl::Status(const Database&)> visit) {
+  return transaction.view().ForEach(Family::kMeta, RecordKey(transaction.catalog(), Kind::kDatabase),
+                                    [&](absl::string_view key, absl::string_view value) -> absl::Status {
+                                      ASSIGN_OR_RETURN(
+                                          const Database database,
+                                          ToDatabase(transaction, storage::ConsumeText(key).value_or(""), value));
+                                      return visit(database);
+                                    });
+}
+
+absl::Status ForEachTable(const Transaction& transaction, const Database& database,
+                          absl::FunctionRef<absl::Status(const Table&)> visit) {
+  return transaction.view().ForEach(
+      Family::kMeta, RecordKey(database.owner, Kind::kTable),
+      [&](absl::string_view key, absl::string_view value) -> absl::Status {
+        ASSIGN_OR_RETURN(const Table table, ToTable(database, storage::ConsumeText(key).value_or(""), value));
+        return visit(table);
+      });
+}
+
+absl::Status ForEachTable(const Transaction& transaction, absl::FunctionRef<absl::Status(const Table&)> visit) {
+  return ForEachDatabase(transaction,
+                         [&](const Database& database) { return ForEachTable(transaction, database, visit); });
+}
+
+}  // namespace gluepot::catalog

@@ -1,0 +1,54 @@
+// Names to records.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gluepot/internal/records.pb.h"
+#include "server/catalog/names.h"
+#include "server/catalog/transaction.h"
+
+namespace gluepot::catalog {
+
+struct Database {
+  std::string name;
+  storage::Owner owner;
+  internal::DatabaseRecord record;
+
+  std::string Key() const { return storage::RecordKey({.catalog = owner.catalog}, storage::Kind::kDatabase, {name}); }
+};
+
+struct Table {
+  TableName name;
+  storage::Owner owner;
+  internal::TableRecord record;
+
+  storage::Owner database() const { return {.catalog = owner.catalog, .database = owner.database}; }
+  std::string Key() const { return storage::RecordKey(database(), storage::Kind::kTable, {name.table}); }
+  std::string DefinitionKey() const {
+    return storage::RecordKey(database(), storage::Kind::kTableDefinition, {name.table});
+  }
+};
+
+absl::StatusOr<std::optional<Database>> FindDatabase(const Transaction& transaction, absl::string_view name);
+absl::StatusOr<std::optional<Table>> FindTable(const Transaction& transaction, const Database& database,
+                                               absl::string_view name);
+
+// These fail with Glue's EntityNotFoundException.
+absl::StatusOr<Database> RequireDatabase(const Transaction& transaction, absl::string_view name);
+absl::StatusOr<Table> RequireTable(const Transaction& transaction, const TableName& name);
+
+// The table's gluepot.v1.Table, encoded.
+absl::StatusOr<std::string> ReadDefinition(const Transaction& transaction, const Table& table);
+
+// The accounts and regions that have a catalog.
+absl::StatusOr<std::vector<Caller>> ListCallers(const storage::View& view);
+
+// In name order, until the first error.
+absl::Status ForEachDatabase(const Transaction& transaction, absl::FunctionRef<absl::Status(const Database&)> visit);
+absl::Status ForEachTable(const Transaction& transaction, const Database& database,
+                          absl::FunctionRef<absl::Status(const Table&)> visit);
+absl::Status ForEachTable(const Transaction& transaction, absl::FunctionRef<absl::Status(const Table&)> visit);
+
+}  // namespace gluepot::catalog

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gluepot/v1/partition.pb.h"
+#include "server/catalog/catalog.h"
+
+namespace gluepot::catalog {
+
+absl::StatusOr<Encoded<v1::GetPartitionResponse>> GetPartition(const Call& call, v1::GetPartitionRequest& request);
+absl::StatusOr<Encoded<v1::BatchGetPartitionResponse>> BatchGetPartition(const Call& call,
+                                                                         v1::BatchGetPartitionRequest& request);
+
+// Each page is read from one snapshot. Over a whole listing, a match that exists throughout appears exactly once; one
+// added or deleted meanwhile may be missed. A short or empty page is not the end: only an absent NextToken is.
+absl::StatusOr<Encoded<v1::GetPartitionsResponse>> GetPartitions(const Call& call, v1::GetPartitionsRequest& request);
+
+}  // namespace gluepot::catalog

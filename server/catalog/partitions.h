@@ -1,0 +1,21 @@
+// Creating, changing and deleting partitions.
+#pragma once
+
+#include "gluepot/v1/partition.pb.h"
+#include "server/catalog/catalog.h"
+
+namespace gluepot::catalog {
+
+absl::StatusOr<v1::CreatePartitionResponse> CreatePartition(const Call& call, v1::CreatePartitionRequest& request);
+absl::StatusOr<v1::UpdatePartitionResponse> UpdatePartition(const Call& call, v1::UpdatePartitionRequest& request);
+absl::StatusOr<v1::DeletePartitionResponse> DeletePartition(const Call& call, v1::DeletePartitionRequest& request);
+
+// The good items of a batch take effect, in one write, despite the bad ones.
+absl::StatusOr<v1::BatchCreatePartitionResponse> BatchCreatePartition(const Call& call,
+                                                                      v1::BatchCreatePartitionRequest& request);
+absl::StatusOr<v1::BatchUpdatePartitionResponse> BatchUpdatePartition(const Call& call,
+                                                                      v1::BatchUpdatePartitionRequest& request);
+absl::StatusOr<v1::BatchDeletePartitionResponse> BatchDeletePartition(const Call& call,
+                                                                      v1::BatchDeletePartitionRequest& request);
+
+}  // namespace gluepot::catalog

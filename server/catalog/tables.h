@@ -1,0 +1,19 @@
+// Creating, changing and dropping tables.
+#pragma once
+
+#include "gluepot/v1/table.pb.h"
+#include "server/catalog/catalog.h"
+#include "server/catalog/lookup.h"
+
+namespace gluepot::catalog {
+
+absl::StatusOr<v1::CreateTableResponse> CreateTable(const Call& call, v1::CreateTableRequest& request);
+absl::StatusOr<v1::UpdateTableResponse> UpdateTable(const Call& call, v1::UpdateTableRequest& request);
+absl::StatusOr<v1::DeleteTableResponse> DeleteTable(const Call& call, v1::DeleteTableRequest& request);
+
+// CreateTable and DeleteTable as steps of a transaction that writes that table or the catalog.
+absl::StatusOr<Table> AddTable(Transaction& transaction, const Database& database,
+                               const v1::CreateTableRequest& request);
+absl::Status DropTable(Transaction& transaction, const Table& table);
+
+}  // namespace gluepot::catalog
