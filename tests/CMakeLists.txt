@@ -13,3 +13,4 @@ endfunction()
 
 gluepot_test(storage gluepot_storage)
 gluepot_test(grpc_error gluepot_grpc_error)
+gluepot_test(filter gluepot_filter)
