@@ -49,6 +49,7 @@ std::string DescribeHigh(const Key& key, const Point& high) {
 
 std::string DescribeSlice(const Slice& slice, absl::Span<const Key> keys, absl::Span<const int> order) {
   std::vector<std::string> parts;
+  parts.reserve(slice.fixed.size() + 2);
   size_t depth = 0;
   for (const Point& point : slice.fixed) parts.push_back(DescribeComparison(keys[order[depth++]], "=", point));
   if (slice.next.low) parts.push_back(DescribeLow(keys[order[depth]], *slice.next.low));
