@@ -1,5 +1,8 @@
 #include "server/catalog/index_rules.h"
 
+#include <optional>
+#include <vector>
+
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "gluepot/v1/common.pb.h"

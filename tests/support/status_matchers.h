@@ -9,10 +9,10 @@
 
 namespace gluepot::tests {
 
-inline const absl::Status& StatusOf(const absl::Status& status) { return status; }
+inline absl::Status StatusOf(const absl::Status& status) { return status; }
 
 template <class T>
-const absl::Status& StatusOf(const absl::StatusOr<T>& result) {
+absl::Status StatusOf(const absl::StatusOr<T>& result) {
   return result.status();
 }
 
@@ -23,7 +23,7 @@ MATCHER(IsOk, "is OK") {
 
 // `message` is a string or a matcher of one.
 MATCHER_P2(IsRefused, exception, message, "is refused") {
-  const absl::Status& status = StatusOf(arg);
+  const absl::Status status = StatusOf(arg);
   *result_listener << status;
   return !status.ok() && ExceptionName(status) == exception.name &&
          testing::Matches(message)(std::string(status.message()));
