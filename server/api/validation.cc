@@ -97,12 +97,17 @@ class MessageChecker {
       for (place.index = 0; place.index < size; ++place.index) CheckValue(place);
       return;
     }
-    for (const auto& [key, value] : SortedEntries(message_, *place.member)) {
+    const auto entries = SortedEntries(message_, *place.member);
+    for (const auto& [key, value] : entries) {
       place.key = key;
       place.part = Place::Part::kMapKey;
       CheckText(place, key);
       place.part = Place::Part::kMapValue;
       CheckText(place, value);
+    }
+    const auto same_key = [](const auto& a, const auto& b) { return a.first == b.first; };
+    if (std::adjacent_find(entries.begin(), entries.end(), same_key) != entries.end()) {
+      KeepLastOfEachKey(message_, *place.member);
     }
   }
 
@@ -143,10 +148,14 @@ class MessageChecker {
 
   void CheckText(const Place& place, absl::string_view text) {
     const v1::Rules& rules = *place.member->rules;
-    CheckBounds(place, Measure::kCharacters, TextLength(text), [&] { return text; });
+    const auto [min, max] = BoundsAt(place);
+    // Text has no more characters than bytes, and has some if it has bytes, so most need not be counted.
+    if (text.empty() || min > 1 || (max && std::ssize(text) > *max)) {
+      CheckBounds(place, Measure::kCharacters, TextLength(text), [&] { return text; });
+    }
     if (place.part == Place::Part::kMapValue) return;
     // An empty string is a matter for the lower bound, whose exception is another.
-    const bool is_too_short = text.empty() && BoundsAt(place).min > 0;
+    const bool is_too_short = text.empty() && min > 0;
     if (!is_too_short && !MatchesPattern(rules.pattern(), text)) faults_.PatternMismatch(place, text);
     const auto& choices = rules.one_of();
     if (!choices.empty() && std::find(choices.begin(), choices.end(), text) == choices.end()) faults_.NotOneOf(place);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -58,6 +59,18 @@ std::vector<std::pair<absl::string_view, absl::string_view>> SortedEntries(const
   }
   std::sort(entries.begin(), entries.end());
   return entries;
+}
+
+void KeepLastOfEachKey(Message& message, const Member& member) {
+  const auto& reflection = *message.GetReflection();
+  const size_t size = reflection.FieldSize(message, member.field);
+  absl::flat_hash_map<std::string, int> positions;
+  for (size_t i = 0; i < size; ++i) {
+    const Message& entry = reflection.GetRepeatedMessage(message, member.field, i);
+    const std::string key = entry.GetReflection()->GetString(entry, entry.GetDescriptor()->map_key());
+    reflection.SwapElements(&message, member.field, i, positions.try_emplace(key, positions.size()).first->second);
+  }
+  for (size_t i = positions.size(); i < size; ++i) reflection.RemoveLast(&message, member.field);
 }
 
 std::string JavaText(const Message& message, const Member& member) {

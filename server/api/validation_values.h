@@ -1,4 +1,4 @@
-// Reading a request's members by reflection, and printing them as Glue's errors do.
+// A request's maps by reflection, and its members as Glue's errors print them.
 #pragma once
 
 #include <string>
@@ -17,6 +17,9 @@ namespace gluepot::api {
 // The keys and values of the map `member`, by key. They point into `message`.
 std::vector<std::pair<absl::string_view, absl::string_view>> SortedEntries(const google::protobuf::Message& message,
                                                                            const codec::Member& member);
+
+// A message that is parsed by reflection keeps every entry sent for a key, and would serialize them all.
+void KeepLastOfEachKey(google::protobuf::Message& message, const codec::Member& member);
 
 // As Java's toString prints it: `[PartitionValueList(values=[a, b])]`, `{key=value}`, `null`.
 std::string JavaText(const google::protobuf::Message& message, const codec::Member& member);
