@@ -2,3 +2,11 @@ gluepot_library(gluepot_filter filter gluepot_storage)
 gluepot_library(gluepot_catalog catalog gluepot_filter gluepot_codec
   PRIVATE PkgConfig::RE2 PkgConfig::UTF8PROC spdlog::spdlog)
 gluepot_library(gluepot_api api gluepot_catalog PRIVATE PkgConfig::RE2 spdlog::spdlog)
+
+gluepot_library(gluepot_http http gluepot_api gluepot_codec PRIVATE absl::random_random Boost::headers)
+gluepot_library(gluepot_grpc grpc gluepot_api PRIVATE gluepot_grpc_error gRPC::grpc++ gRPC::grpc++_reflection)
+
+file(GLOB main_sources CONFIGURE_DEPENDS main/*.cc)
+add_executable(gluepot-server ${main_sources})
+target_compile_definitions(gluepot-server PRIVATE GLUEPOT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gluepot-server PRIVATE gluepot_http gluepot_grpc CLI11::CLI11 spdlog::spdlog)

@@ -1,0 +1,62 @@
+#include "server/grpc/server.h"
+
+#include <google/protobuf/descriptor.h>
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/resource_quota.h>
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include <chrono>
+
+#include "server/grpc/service.h"
+
+namespace gluepot::rpc {
+namespace {
+
+// Each running call has a thread. Past this many, gRPC refuses with RESOURCE_EXHAUSTED.
+constexpr int kMaxThreads = 2000;
+
+// A thread that finishes a call exits if this many are waiting already. With gRPC's default of 2, concurrent callers
+// would start and end threads all the time.
+constexpr int kMaxWaitingThreads = 128;
+
+constexpr std::chrono::milliseconds kStopGrace{500};
+
+}  // namespace
+
+Server::Server() = default;
+
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(catalog::Catalog& catalog, const std::string& address,
+                                                      int max_request_bytes) {
+  std::unique_ptr<Server> server(new Server);
+  for (const google::protobuf::MethodDescriptor* method : api::Methods()) {
+    std::unique_ptr<Service>& service = server->services_[std::string(method->service()->full_name())];
+    if (service == nullptr) service = std::make_unique<Service>(catalog);
+    service->Add(*method);
+  }
+
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  grpc::ServerBuilder builder;
+  builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &server->port_);
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two servers would silently share a port.
+  builder.SetMaxReceiveMessageSize(max_request_bytes);
+  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxThreads));
+  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kMaxWaitingThreads);
+  for (const auto& [name, service] : server->services_) builder.RegisterService(service.get());
+
+  server->server_ = builder.BuildAndStart();
+  if (server->server_ == nullptr) return absl::UnavailableError("Address already in use, or not permitted");
+  for (const auto& [name, service] : server->services_) {
+    server->server_->GetHealthCheckService()->SetServingStatus(name, true);
+  }
+  return server;
+}
+
+Server::~Server() {
+  if (server_ != nullptr) server_->Shutdown(std::chrono::system_clock::now() + kStopGrace);
+}
+
+}  // namespace gluepot::rpc

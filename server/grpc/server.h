@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "server/api/api.h"
+
+namespace grpc {
+class Server;
+}
+
+namespace gluepot::rpc {
+
+class Service;
+
+// Serves every method of the API over gRPC, with health and reflection.
+class Server {
+ public:
+  // `address` is HOST:PORT, where port 0 takes any free port. `catalog` must outlive the server.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(catalog::Catalog& catalog, const std::string& address,
+                                                       int max_request_bytes);
+
+  // Gives running calls a moment to reply, cancels the rest, and returns once no handler runs.
+  ~Server();
+
+  uint16_t port() const { return port_; }
+
+ private:
+  Server();
+
+  std::map<std::string, std::unique_ptr<Service>> services_;  // By full name.
+  std::unique_ptr<grpc::Server> server_;
+  int port_ = 0;
+};
+
+}  // namespace gluepot::rpc

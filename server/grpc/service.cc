@@ -1,0 +1,66 @@
+#include "server/grpc/service.h"
+
+#include <google/protobuf/descriptor.h>
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/byte_buffer.h>
+#include <grpcpp/support/method_handler.h>
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "proto/grpc_error/grpc_error.h"
+
+namespace gluepot::rpc {
+namespace {
+
+using google::protobuf::MethodDescriptor;
+using grpc::ByteBuffer;
+
+absl::string_view Metadata(const grpc::ServerContext& context, const char* key) {
+  const auto entry = context.client_metadata().find(key);
+  if (entry == context.client_metadata().end()) return {};
+  return {entry->second.data(), entry->second.size()};
+}
+
+// Does not copy: gRPC frees `bytes` once they are sent.
+ByteBuffer ToByteBuffer(std::string bytes) {
+  auto* owned = new std::string(std::move(bytes));
+  const grpc::Slice slice(
+      owned->data(), owned->size(), [](void* sent) { delete static_cast<std::string*>(sent); }, owned);
+  return {&slice, 1};
+}
+
+grpc::Status Answer(catalog::Catalog& catalog, const MethodDescriptor& method, const grpc::ServerContext& context,
+                    const ByteBuffer& request, ByteBuffer& response) {
+  const absl::StatusOr<catalog::Caller> caller =
+      api::IdentifyCaller(Metadata(context, "gluepot-account"), Metadata(context, "gluepot-region"));
+  if (!caller.ok()) {
+    api::LogRefusal(method.name(), caller.status());
+    return ToGrpcStatus(caller.status());
+  }
+  grpc::Slice bytes;
+  if (!request.TrySingleSlice(&bytes).ok()) {
+    if (grpc::Status joined = request.DumpToSingleSlice(&bytes); !joined.ok()) return joined;
+  }
+  absl::StatusOr<std::string> reply =
+      api::Handle(catalog, method, *caller, {reinterpret_cast<const char*>(bytes.begin()), bytes.size()},
+                  [&context] { return context.IsCancelled(); });
+  if (!reply.ok()) return ToGrpcStatus(reply.status());
+  response = ToByteBuffer(*std::move(reply));
+  return grpc::Status::OK;
+}
+
+}  // namespace
+
+void Service::Add(const MethodDescriptor& method) {
+  const std::string& path = paths_.emplace_back(absl::StrCat("/", method.service()->full_name(), "/", method.name()));
+  const auto answer = [&method](Service* service, grpc::ServerContext* context, const ByteBuffer* request,
+                                ByteBuffer* response) {
+    return Answer(service->catalog_, method, *context, *request, *response);
+  };
+  AddMethod(new grpc::internal::RpcServiceMethod(
+      path.c_str(), grpc::internal::RpcMethod::NORMAL_RPC,
+      new grpc::internal::RpcMethodHandler<Service, ByteBuffer, ByteBuffer>(answer, this)));
+}
+
+}  // namespace gluepot::rpc

@@ -1,0 +1,166 @@
+#include "server/http/connection.h"
+
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/basic_parser.hpp>
+#include <boost/beast/http/error.hpp>
+#include <string>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "proto/glue_error.h"
+#include "server/http/limits.h"
+
+namespace gluepot::http {
+namespace {
+
+namespace beast = boost::beast;
+using ParseError = beast::http::error;
+
+constexpr size_t kReceiveBytes = size_t{32} << 10;
+constexpr std::chrono::seconds kLingerTime{2};
+
+constexpr Exception kBadRequest{"BadRequestException", absl::StatusCode::kInvalidArgument};
+constexpr Exception kRequestTimeout{"RequestTimeoutException", absl::StatusCode::kDeadlineExceeded};
+constexpr Exception kRequestTooLarge{"RequestEntityTooLargeException", absl::StatusCode::kResourceExhausted};
+
+// Parses one request straight into a Request, keeping no header that we do not use.
+class RequestParser final : public beast::http::basic_parser<true> {
+ public:
+  RequestParser() {
+    header_limit(kMaxHeaderBytes);
+    body_limit(kMaxBodyBytes);
+    eager(true);
+  }
+
+  const Request& request() const { return request_; }
+
+  // True once, when the client is waiting for leave to send its body.
+  bool TakeContinue() { return is_header_done() && std::exchange(expects_continue_, false); }
+
+ private:
+  using Field = beast::http::field;
+  using Text = beast::string_view;
+  using Error = beast::error_code;
+
+  static absl::string_view View(Text text) { return {text.data(), text.size()}; }
+
+  void on_request_impl(beast::http::verb, Text method, Text target, int version, Error&) override {
+    request_.method = method;
+    request_.path = target.substr(0, target.find('?'));
+    knows_continue_ = version >= 11;
+  }
+
+  void on_field_impl(Field field, Text name, Text value, Error&) override {
+    if (in_body_) return;  // A trailer must not pass for a header.
+    if (field == Field::authorization) request_.authorization = value;
+    if (field == Field::host) request_.host = value;
+    if (field == Field::origin) request_.origin = value;
+    if (field == Field::user_agent) request_.user_agent = value;
+    if (field == Field::expect)
+      expects_continue_ = knows_continue_ && absl::EqualsIgnoreCase(View(value), "100-continue");
+    if (absl::EqualsIgnoreCase(View(name), "X-Amz-Target")) request_.amz_target = value;
+  }
+
+  void on_header_impl(Error&) override { in_body_ = true; }
+
+  size_t on_body_impl(Text bytes, Error&) override {
+    request_.body.append(bytes.data(), bytes.size());
+    return bytes.size();
+  }
+
+  size_t on_chunk_body_impl(uint64_t, Text bytes, Error& error) override { return on_body_impl(bytes, error); }
+
+  void on_response_impl(int, Text, int, Error&) override {}
+  void on_body_init_impl(const boost::optional<uint64_t>&, Error&) override {}
+  void on_chunk_header_impl(uint64_t, Text, Error&) override {}
+  void on_finish_impl(Error&) override {}
+
+  Request request_;
+  bool knows_continue_ = false;
+  bool expects_continue_ = false;
+  bool in_body_ = false;
+};
+
+Response RefuseUnreadable(const beast::error_code& error) {
+  if (error == ParseError::body_limit) {
+    const std::string message = absl::StrCat("The request body is over the limit of ", kMaxBodyBytes >> 20, " MiB.");
+    return Refuse(StatusCode::kContentTooLarge, GlueError(kRequestTooLarge, message, "Send smaller batches."));
+  }
+  if (error == ParseError::header_limit) {
+    const std::string message =
+        absl::StrCat("The request headers are over the limit of ", kMaxHeaderBytes >> 10, " KiB.");
+    return Refuse(StatusCode::kHeadersTooLarge, GlueError(kRequestTooLarge, message));
+  }
+  if (error == boost::system::errc::timed_out) {
+    const std::string message =
+        absl::StrCat("The request did not arrive within the limit of ", kMaxRequestTime.count(), " seconds.");
+    return Refuse(StatusCode::kRequestTimeout, GlueError(kRequestTimeout, message));
+  }
+  return Refuse(StatusCode::kBadRequest,
+                GlueError(kBadRequest, absl::StrCat("The request is not valid HTTP/1.1: ", error.message(), "."),
+                          "This port takes plain http://, without TLS. gRPC has a port of its own."));
+}
+
+class Connection {
+ public:
+  Connection(const Socket& socket, const Handler& handler) : socket_(socket), handler_(handler) {}
+
+  void Serve() {
+    while (received_.size() > 0 || ReceiveMore()) {
+      if (!ServeRequest()) return Linger();
+    }
+  }
+
+ private:
+  // Returns whether another request may follow.
+  bool ServeRequest() {
+    RequestParser parser;
+    const beast::error_code error = ReadRequest(parser);
+    const Request& request = parser.request();
+    const Response response = error ? RefuseUnreadable(error) : handler_(request, [this] { return socket_.HungUp(); });
+    const bool keep_alive = !error && parser.keep_alive();
+    const absl::string_view body = request.method == "HEAD" ? absl::string_view() : response.body;
+    return socket_.Send(FormatHead(response, keep_alive), body) && keep_alive;
+  }
+
+  // Leaves whatever follows the request in `received_`.
+  beast::error_code ReadRequest(RequestParser& parser) {
+    const Clock::time_point deadline = Clock::now() + kMaxRequestTime;
+    while (true) {
+      beast::error_code error;
+      received_.consume(parser.put(received_.data(), error));
+      if (error && error != ParseError::need_more) return error;
+      if (parser.is_done()) return {};
+      // Beast sets no bound of its own on a chunk's header or on trailers.
+      if (received_.size() > kMaxHeaderBytes) return ParseError::header_limit;
+      if (parser.TakeContinue() && !socket_.Send("HTTP/1.1 100 Continue\r\n\r\n")) return ParseError::partial_message;
+      if (!socket_.WaitToReceive(deadline)) return make_error_code(boost::system::errc::timed_out);
+      if (!ReceiveMore()) return ParseError::partial_message;
+    }
+  }
+
+  bool ReceiveMore() {
+    const auto room = received_.prepare(kReceiveBytes);
+    const size_t count = socket_.Receive({static_cast<char*>(room.data()), room.size()});
+    received_.commit(count);
+    return count > 0;
+  }
+
+  // Closing while the client still sends would reset the connection, and it might never read our last reply.
+  void Linger() {
+    socket_.StopSending();
+    const Clock::time_point deadline = Clock::now() + kLingerTime;
+    while (socket_.WaitToReceive(deadline) && ReceiveMore()) received_.clear();
+  }
+
+  const Socket& socket_;
+  const Handler& handler_;
+  beast::flat_buffer received_;
+};
+
+}  // namespace
+
+void ServeConnection(const Socket& socket, const Handler& handler) { Connection(socket, handler).Serve(); }
+
+}  // namespace gluepot::http

@@ -1,0 +1,95 @@
+#include "server/http/server.h"
+
+#include <exception>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "proto/glue_error.h"
+#include "server/api/api.h"
+#include "server/http/limits.h"
+
+namespace gluepot::http {
+namespace {
+
+constexpr Exception kServiceUnavailable{"ServiceUnavailableException", absl::StatusCode::kUnavailable};
+
+constexpr std::chrono::milliseconds kStopGrace{500};
+constexpr std::chrono::milliseconds kAcceptRetryDelay{100};
+constexpr size_t kMaxTurnedAway = 64;
+
+}  // namespace
+
+Server::Server(Socket listener, Handler handler)
+    : listener_(std::move(listener)), handler_(std::move(handler)), acceptor_([this] { AcceptClients(); }) {}
+
+Server::~Server() {
+  std::unique_lock lock(mutex_);
+  stopping_ = true;
+  lock.unlock();
+  listener_.StopReceiving();
+  acceptor_.join();
+
+  lock.lock();
+  const auto all_left = [this] { return clients_.empty(); };
+  for (const Client& client : clients_) client.socket.StopReceiving();
+  changed_.wait_for(lock, kStopGrace, all_left);
+  for (const Client& client : clients_) client.socket.StopSending();
+  changed_.wait(lock, all_left);
+  if (last_finished_.joinable()) last_finished_.join();
+}
+
+void Server::AcceptClients() {
+  while (true) {
+    absl::StatusOr<Socket> socket = listener_.Accept();
+    if (const std::scoped_lock lock(mutex_); stopping_) return;
+    if (socket.ok()) {
+      Admit(*std::move(socket));
+    } else {  // Most likely out of descriptors, until some connection ends.
+      api::LogRefusal("HTTP", GlueError(kServiceUnavailable, socket.status().message()));
+      std::this_thread::sleep_for(kAcceptRetryDelay);
+    }
+  }
+}
+
+void Server::Admit(Socket socket) {
+  const std::scoped_lock lock(mutex_);
+  if (clients_.size() >= kMaxConnections) {
+    return TurnAway(std::move(socket),
+                    absl::StrCat("The server is at its limit of ", kMaxConnections, " connections."));
+  }
+  const auto client = clients_.insert(clients_.end(), Client{.socket = std::move(socket)});
+  try {
+    client->thread = std::thread([this, client] { Serve(client); });
+  } catch (const std::system_error& error) {
+    TurnAway(std::move(client->socket), absl::StrCat("The server cannot start another thread: ", error.what()));
+    clients_.erase(client);
+  }
+}
+
+// Does not wait: the reply fits a new socket's buffer. The socket stays open for a while, since closing it before the
+// client has sent its request would reset the connection and hide the reply.
+void Server::TurnAway(Socket socket, absl::string_view reason) {
+  const Response response = Refuse(StatusCode::kServiceUnavailable,
+                                   GlueError(kServiceUnavailable, reason, "Close or reuse idle connections."));
+  socket.Send(FormatHead(response, /*keep_alive=*/false), response.body);
+  socket.StopSending();
+  turned_away_.push_back(std::move(socket));
+  if (turned_away_.size() > kMaxTurnedAway) turned_away_.pop_front();
+}
+
+void Server::Serve(std::list<Client>::iterator client) {
+  try {
+    ServeConnection(client->socket, handler_);
+  } catch (const std::exception& error) {  // Such as running out of memory. It costs only this connection.
+    api::LogRefusal("HTTP", absl::InternalError(error.what()));
+  }
+  std::unique_lock lock(mutex_);
+  std::thread previous = std::exchange(last_finished_, std::move(client->thread));
+  clients_.erase(client);
+  changed_.notify_all();
+  lock.unlock();
+  if (previous.joinable()) previous.join();
+}
+
+}  // namespace gluepot::http

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "server/http/connection.h"
+#include "server/http/socket.h"
+
+namespace gluepot::http {
+
+// Serves each connection on a thread of its own, so no call is handed between threads and none waits for another.
+class Server {
+ public:
+  // Starts at once.
+  Server(Socket listener, Handler handler);
+
+  // Gives running calls a moment to reply, drops every connection, and returns once no handler runs.
+  ~Server();
+
+ private:
+  struct Client {
+    Socket socket;
+    std::thread thread;
+  };
+
+  void AcceptClients();
+  void Admit(Socket socket);
+  void TurnAway(Socket socket, absl::string_view reason);
+  void Serve(std::list<Client>::iterator client);
+
+  const Socket listener_;
+  const Handler handler_;
+  std::deque<Socket> turned_away_;  // Only the accepting thread uses it.
+
+  std::mutex mutex_;  // Guards the next four.
+  std::condition_variable changed_;
+  bool stopping_ = false;
+  std::list<Client> clients_;
+  std::thread last_finished_;  // A thread cannot join itself, so each joins the one that finished before it.
+
+  std::thread acceptor_;
+};
+
+}  // namespace gluepot::http

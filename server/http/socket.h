@@ -1,0 +1,53 @@
+// TCP sockets whose every wait has an end.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
+
+namespace gluepot::http {
+
+using Clock = std::chrono::steady_clock;
+
+// Owns a descriptor. One thread uses it, but any thread may call the Stop functions to wake that one.
+class Socket {
+ public:
+  // `address` is numeric. Port 0 takes any free port.
+  static absl::StatusOr<Socket> Listen(const std::string& address, uint16_t port);
+
+  Socket(Socket&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+  Socket& operator=(Socket&&) = delete;
+  ~Socket();
+
+  uint16_t LocalPort() const;
+
+  // Blocks until a client connects or StopReceiving is called.
+  absl::StatusOr<Socket> Accept() const;
+
+  // Waits up to kMaxIdleTime for bytes, and returns how many it stored: 0 if none came or none ever will.
+  size_t Receive(absl::Span<char> buffer) const;
+
+  // False if `deadline` passes while Receive would still block.
+  bool WaitToReceive(Clock::time_point deadline) const;
+
+  // False if the peer has gone or has not taken it all within kMaxReplyTime.
+  bool Send(absl::string_view head, absl::string_view body = {}) const;
+
+  // Whether the peer has closed its side, or StopReceiving was called. Does not block.
+  bool HungUp() const;
+
+  void StopReceiving() const;
+  void StopSending() const;
+
+ private:
+  explicit Socket(int descriptor) : descriptor_(descriptor) {}
+
+  int descriptor_;
+};
+
+}  // namespace gluepot::http

@@ -1,0 +1,111 @@
+// gluepot-server: opens the catalog and serves it on both ports until told to stop.
+
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "proto/printable.h"
+#include "proto/status_macros.h"
+#include "server/catalog/catalog.h"
+#include "server/catalog/sample.h"
+#include "server/grpc/server.h"
+#include "server/http/address.h"
+#include "server/http/limits.h"
+#include "server/http/routes.h"
+#include "server/http/server.h"
+#include "server/main/options.h"
+#include "storage/store.h"
+
+namespace gluepot {
+namespace {
+
+void SetUpLogging(bool verbose) {
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("gluepot"));
+  spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %l %v");
+  spdlog::set_level(verbose ? spdlog::level::debug : spdlog::level::info);
+  // gRPC would report a taken port too, at length. Whoever debugs gRPC can still set the variable.
+  setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);
+}
+
+// Connections and RocksDB's files together need more than the usual soft limit of 1,024.
+void RaiseOpenFileLimit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+// Must run before any thread starts: threads inherit the mask, which leaves the signals to sigwait.
+sigset_t BlockStopSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
+absl::Status CannotListen(absl::string_view address, absl::string_view flag, const absl::Status& cause) {
+  return {cause.code(), absl::StrCat("cannot listen on ", address, ": ", cause.message(), " (see ", flag, ")")};
+}
+
+void AnnounceReady(const ServerOptions& options, const std::string& host, uint16_t http_port, uint16_t grpc_port) {
+  if (!http::IsLoopback(host)) {
+    spdlog::warn("{} is not a loopback address, and signatures are not checked: whoever reaches it has full access",
+                 host);
+  }
+  const std::string data = options.data_dir ? "data in " + Printable(options.data_dir->string()) : "in memory";
+  std::cout << "gluepot ready: http://" << http::JoinHostPort(host, http_port) << " grpc "
+            << http::JoinHostPort(host, grpc_port) << " (" << data << ")\n"
+            << std::flush;
+}
+
+absl::Status Serve(const ServerOptions& options) {
+  const sigset_t stop_signals = BlockStopSignals();
+  ASSIGN_OR_RETURN(const std::string host, http::ResolveHost(options.host));
+  absl::StatusOr<http::Socket> listener = http::Socket::Listen(host, options.http_port);
+  if (!listener.ok())
+    return CannotListen(http::JoinHostPort(host, options.http_port), "--http-port", listener.status());
+  const uint16_t http_port = listener->LocalPort();
+
+  ASSIGN_OR_RETURN(const std::unique_ptr<catalog::Catalog> catalog,
+                   catalog::Catalog::Open({.data_dir = options.data_dir}));
+  if (options.sample) RETURN_IF_ERROR(catalog::AddSample(*catalog));
+
+  const std::string grpc_address = http::JoinHostPort(host, options.grpc_port);
+  const auto grpc_server = rpc::Server::Start(*catalog, grpc_address, http::kMaxBodyBytes);
+  if (!grpc_server.ok()) return CannotListen(grpc_address, "--grpc-port", grpc_server.status());
+  const http::Server http_server(*std::move(listener), http::Routes(*catalog));
+  AnnounceReady(options, host, http_port, (*grpc_server)->port());
+
+  int received = 0;
+  sigwait(&stop_signals, &received);
+  return absl::OkStatus();
+}
+
+ExitCode Run(int argc, const char* const* argv) {
+  const std::variant<ServerOptions, ExitCode> parsed = ParseOptions(argc, argv);
+  if (const auto* code = std::get_if<ExitCode>(&parsed)) return *code;
+  const auto& options = std::get<ServerOptions>(parsed);
+
+  std::signal(SIGPIPE, SIG_IGN);
+  SetUpLogging(options.verbose);
+  RaiseOpenFileLimit();
+  const absl::Status status = Serve(options);
+  if (status.ok()) return ExitCode::kSuccess;
+  std::cerr << "gluepot-server: " << Printable(status.message()) << '\n';
+  return ExitCode::kFailure;
+}
+
+}  // namespace
+}  // namespace gluepot
+
+int main(int argc, char** argv) { return static_cast<int>(gluepot::Run(argc, argv)); }

@@ -1,0 +1,91 @@
+#include "server/main/options.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+
+#include "proto/printable.h"
+
+namespace gluepot {
+namespace {
+
+constexpr char kExamples[] = R"(A flag overrides its environment variable.
+
+Examples:
+  gluepot-server --sample
+      Serve on the default ports, keep the data, and add a table to try.
+  gluepot-server --in-memory --http-port 0 --grpc-port 0
+      For tests: free ports, named in the line on standard output, and no files.
+  aws glue get-databases --endpoint-url http://127.0.0.1:4570
+      Call it. Any credentials will do.)";
+
+// The XDG specification has a relative path in a variable ignored.
+std::optional<std::filesystem::path> FolderFromEnvironment(const char* variable) {
+  const char* value = std::getenv(variable);
+  if (value == nullptr || value[0] != '/') return std::nullopt;
+  return value;
+}
+
+std::filesystem::path DefaultDataDir() {
+  if (const auto data_home = FolderFromEnvironment("XDG_DATA_HOME")) return *data_home / "gluepot";
+  if (const auto home = FolderFromEnvironment("HOME")) return *home / ".local/share/gluepot";
+  throw CLI::ValidationError("HOME is not set, so there is no default data folder: give --data-dir or --in-memory");
+}
+
+bool OnCommandLine(const CLI::App& app, const std::string& flag) {
+  return std::ranges::count(app.parse_order(), app.get_option(flag)) > 0;
+}
+
+// A flag beats a variable. Between the two variables memory wins, since an image may preset the folder.
+std::optional<std::filesystem::path> ChooseDataDir(const CLI::App& app, const std::string& data_dir, bool in_memory) {
+  if (!OnCommandLine(app, "--data-dir")) {
+    if (in_memory) return std::nullopt;
+    return data_dir.empty() ? DefaultDataDir() : std::filesystem::path(data_dir);
+  }
+  if (in_memory && OnCommandLine(app, "--in-memory")) throw CLI::ExcludesError("--in-memory", "--data-dir");
+  if (data_dir.empty()) throw CLI::ValidationError("--data-dir is empty");
+  return data_dir;
+}
+
+}  // namespace
+
+std::variant<ServerOptions, ExitCode> ParseOptions(int argc, const char* const* argv) {
+  ServerOptions options;
+  std::string data_dir;
+  bool in_memory = false;
+
+  CLI::App app("A local stand-in for the AWS Glue Data Catalog, over Glue's JSON protocol and gRPC.", "gluepot-server");
+  app.footer(kExamples);
+  app.set_version_flag("--version", "gluepot-server " GLUEPOT_VERSION);
+  app.option_defaults()->take_last();
+  const auto add_setting = [&app](const char* flag, auto& value, const char* type, const char* variable,
+                                  const char* help) {
+    app.add_option(flag, value, help)->type_name(type)->envname(variable)->capture_default_str();
+  };
+  add_setting("--host", options.host, "HOST", "GLUEPOT_HOST",
+              "Address to listen on. Whoever reaches it has full access");
+  add_setting("--http-port", options.http_port, "PORT", "GLUEPOT_HTTP_PORT",
+              "Port for Glue clients; 0 for any free one");
+  add_setting("--grpc-port", options.grpc_port, "PORT", "GLUEPOT_GRPC_PORT", "Port for gRPC; 0 for any free one");
+  add_setting("--data-dir", data_dir, "DIR", "GLUEPOT_DATA_DIR",
+              "Data folder (default: gluepot in $XDG_DATA_HOME or ~/.local/share)");
+  app.add_flag("--in-memory", in_memory, "Write no files, and forget everything on exit")->envname("GLUEPOT_IN_MEMORY");
+  app.add_flag("--sample", options.sample, "Add the table analytics.orders, unless it exists")
+      ->envname("GLUEPOT_SAMPLE");
+  app.add_flag("--verbose", options.verbose, "Log every call, not just refused ones")->envname("GLUEPOT_VERBOSE");
+
+  try {
+    app.parse(argc, argv);
+    options.data_dir = ChooseDataDir(app, data_dir, in_memory);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitCode::kSuccess;
+  } catch (const CLI::ParseError& error) {
+    std::cerr << "gluepot-server: " << Printable(error.what()) << " (see --help)\n";
+    return ExitCode::kUsage;
+  }
+  return options;
+}
+
+}  // namespace gluepot

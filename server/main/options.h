@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+
+namespace gluepot {
+
+struct ServerOptions {
+  std::string host = "127.0.0.1";
+  uint16_t http_port = 4570;
+  uint16_t grpc_port = 4571;
+  std::optional<std::filesystem::path> data_dir;  // Absent means in memory.
+  bool sample = false;
+  bool verbose = false;
+};
+
+enum class ExitCode { kSuccess = 0, kFailure = 1, kUsage = 2 };
+
+// Reads the command line and the GLUEPOT_* variables. Returns an exit code instead when there is nothing to serve:
+// it has then printed the help, the version or a usage error.
+std::variant<ServerOptions, ExitCode> ParseOptions(int argc, const char* const* argv);
+
+}  // namespace gluepot

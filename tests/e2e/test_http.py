@@ -1,0 +1,242 @@
+"""HTTP and Glue's JSON framing, byte by byte over raw sockets."""
+
+import contextlib
+import dataclasses
+import email.utils
+import http.client
+import json
+import resource
+import socket
+import time
+import uuid
+
+import pytest
+
+from programs import DEFAULT_ACCOUNT, DEFAULT_REGION, TIMEOUT_SECONDS
+
+MAX_BODY_BYTES = 64 << 20
+MAX_CONNECTIONS = 2000
+HEALTH = b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"
+
+
+@dataclasses.dataclass
+class Reply:
+    status: int
+    headers: http.client.HTTPMessage
+    body: dict | None
+
+
+class Connection:
+    def __init__(self, server):
+        self.socket = socket.create_connection(("127.0.0.1", server.http_port), TIMEOUT_SECONDS)
+        self.incoming = self.socket.makefile("rb")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.incoming.close()
+        self.socket.close()
+
+    def ask(self, data, has_body=True):
+        self.socket.sendall(data)
+        status = int(self.incoming.readline().split()[1])
+        headers = http.client.parse_headers(self.incoming)
+        body = json.loads(self.incoming.read(int(headers["Content-Length"]))) if has_body else None
+        return Reply(status, headers, body)
+
+    def closed_by_server(self):
+        return self.incoming.read() == b""
+
+
+@pytest.fixture
+def connection(server):
+    with Connection(server) as connection:
+        yield connection
+
+
+def head(*lines, start="POST / HTTP/1.1"):
+    return "\r\n".join([start, *lines, "", ""]).encode("latin-1")
+
+
+def call(target, body=None, *lines):
+    data = body if isinstance(body, bytes) else json.dumps(body or {}).encode()
+    return head(f"X-Amz-Target: {target}", f"Content-Length: {len(data)}", *lines) + data
+
+
+def signed(key, region=DEFAULT_REGION):
+    scope = f"{key}/20260701/{region}/glue/aws4_request"
+    return f"Authorization: AWS4-HMAC-SHA256 Credential={scope}, SignedHeaders=host, Signature=00"
+
+
+def create_database(name, *lines):
+    return call("AWSGlue.CreateDatabase", {"DatabaseInput": {"Name": name}}, *lines)
+
+
+def database_names(connection, *lines):
+    reply = connection.ask(call("AWSGlue.GetDatabases", {}, *lines))
+    return [database["Name"] for database in reply.body["DatabaseList"]]
+
+
+def test_a_success_has_glues_headers(connection, account):
+    reply = connection.ask(create_database("db", signed(account)))
+    assert (reply.status, reply.body) == (200, {})
+    assert reply.headers["Content-Type"] == "application/x-amz-json-1.1"
+    assert abs(email.utils.parsedate_to_datetime(reply.headers["Date"]).timestamp() - time.time()) < 600
+    assert "x-amzn-ErrorType" not in reply.headers
+    request_id = reply.headers["x-amzn-RequestId"]
+    assert str(uuid.UUID(request_id, version=4)) == request_id
+    assert connection.ask(HEALTH).headers["x-amzn-RequestId"] != request_id
+
+
+@pytest.mark.parametrize(
+    ("request_bytes", "status", "error", "member", "cause"),
+    [
+        (call("AWSGlue.GetDatabase", {"Name": "absent"}), 400, "EntityNotFoundException", "Message", "absent"),
+        (call("AWSGlue.GetDatabase", {"Name": ""}), 400, "ValidationException", "message", "name"),
+        (call("AWSGlue.GetDatabase", {"Name": 7}), 400, "SerializationException", "Message", "Name"),
+        (call("AWSGlue.GetDatabase", b'{"Name":'), 400, "SerializationException", "Message", "JSON"),
+        (call("AWSGlue.GetDatabase", b'{"Name":"\xff"}'), 400, "SerializationException", "Message", "UTF-8"),
+        (call("AWSGlue.StartJobRun"), 501, "NotImplemented", "Message", "StartJobRun"),
+        (call("AWSGlue.Get\xff"), 501, "NotImplemented", "Message", "Get"),
+        (call("AWSGlue.ExplainPartitions"), 501, "NotImplemented", "Message", "ExplainPartitions"),
+        (call("Gluepot.ExplainPartitions"), 400, "ValidationException", "message", "tableName"),
+        (call("AmazonAthena.ListWorkGroups"), 400, "UnknownOperationException", "Hint", "Glue endpoint"),
+        (head("Content-Length: 0"), 400, "UnknownOperationException", "Hint", "X-Amz-Target"),
+        (head(start="GET /bucket\xff HTTP/1.1"), 404, "UnknownOperationException", "Message", "GET /bucket"),
+    ],
+)
+def test_an_error_names_its_cause_and_keeps_the_connection(connection, request_bytes, status, error, member, cause):
+    reply = connection.ask(request_bytes)
+    assert (reply.status, reply.body["__type"], reply.headers["x-amzn-ErrorType"]) == (status, error, error)
+    assert cause in reply.body[member]
+    assert set(reply.body) <= {"__type", member, "Hint"} or member == "Hint"
+    assert connection.ask(HEALTH).status == 200
+
+
+@pytest.mark.parametrize(
+    ("request_bytes", "status", "cause"),
+    [
+        (b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n", 400, "not valid HTTP/1.1"),
+        (b"\x16\x03\x01\x02\x00\x01\x00", 400, "not valid HTTP/1.1"),
+        (head("Content-Length: many"), 400, "Content-Length"),
+        (head("Content-Length: 2", "Transfer-Encoding: chunked") + b"{}", 400, "Transfer-Encoding"),
+        (head("Transfer-Encoding: chunked") + b"xyz\r\n", 400, "chunk"),
+        (head("Transfer-Encoding: chunked") + b"1;" + b"x" * 200_000, 431, "64 KiB"),
+        (head("Transfer-Encoding: chunked") + b"%x\r\n" % (MAX_BODY_BYTES + 1), 413, "64 MiB"),
+        (head(f"Content-Length: {MAX_BODY_BYTES + 1}", "Expect: 100-continue"), 413, "64 MiB"),
+        (head(f"Content-Length: {MAX_BODY_BYTES + 1}") + b" " * 8_000_000, 413, "64 MiB"),
+        (head("Padding: " + "x" * 70_000), 431, "64 KiB"),
+        (head(*["Padding: x"] * 20_000), 431, "64 KiB"),
+    ],
+    ids=lambda value: "request" if isinstance(value, bytes) else None,
+)
+def test_an_unreadable_request_is_refused_and_ends_the_connection(connection, request_bytes, status, cause):
+    reply = connection.ask(request_bytes)
+    assert (reply.status, reply.headers["Connection"]) == (status, "close")
+    assert cause in reply.body["Message"]
+    assert connection.closed_by_server()
+
+
+def test_a_request_that_is_cut_short_changes_nothing(server, connection, account):
+    body = b'{"DatabaseInput":{"Name":"db"}}'
+    with Connection(server) as cut:
+        cut.socket.sendall(call("AWSGlue.CreateDatabase", body + b" ", signed(account))[:-1])
+        cut.socket.shutdown(socket.SHUT_WR)
+        assert cut.ask(b"").status == 400
+    assert database_names(connection, signed(account)) == []
+
+
+def test_pipelined_requests_are_answered_in_order(connection, account):
+    connection.socket.sendall(create_database("db", signed(account)) * 2 + HEALTH)
+    assert [connection.ask(b"").status for _ in range(3)] == [200, 400, 200]
+
+
+def test_a_chunked_body_may_arrive_a_byte_at_a_time(connection, account):
+    chunks = b'11\r\n{"DatabaseInput":\r\ne;note=1\r\n{"Name":"db"}}\r\n0\r\nX-Amz-Target: AWSGlue.GetDatabases\r\n\r\n'
+    connection.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    for byte in head("x-amz-target: AWSGlue.CreateDatabase", "Transfer-Encoding: chunked", signed(account)) + chunks:
+        connection.socket.sendall(bytes([byte]))
+    assert connection.ask(b"").status == 200
+    assert database_names(connection, signed(account)) == ["db"]
+
+
+def test_expect_continue_is_answered_before_the_body(connection, account):
+    request = call("AWSGlue.GetDatabases", b"{}", "Expect: 100-continue", signed(account))
+    assert connection.ask(request[:-2], has_body=False).status == 100
+    assert connection.ask(request[-2:]).body == {"DatabaseList": []}
+
+
+def test_large_bodies_pass_whole_both_ways(connection, account):
+    parameters = {f"key{number}": f"{number:04}" * 100_000 for number in range(25)}
+    database = {"DatabaseInput": {"Name": "db", "Parameters": parameters}}
+    assert connection.ask(call("AWSGlue.CreateDatabase", database, signed(account))).status == 200
+    reply = connection.ask(call("AWSGlue.GetDatabase", {"Name": "db"}, signed(account)))
+    assert reply.body["Database"]["Parameters"] == parameters
+
+
+def test_head_has_no_body(connection):
+    assert connection.ask(head(start="HEAD /health HTTP/1.1"), has_body=False).status == 200
+    assert connection.ask(HEALTH).body == {"Status": "SERVING"}
+
+
+@pytest.mark.parametrize(("version", "lines"), [("1.0", []), ("1.1", ["Connection: close"])])
+def test_the_connection_closes_when_the_client_expects_it(connection, version, lines):
+    assert connection.ask(head(*lines, start=f"GET /health?from=test HTTP/{version}")).status == 200
+    assert connection.closed_by_server()
+
+
+def test_http_1_0_may_ask_for_keep_alive(connection):
+    request = head("Connection: keep-alive", start="GET /health HTTP/1.0")
+    assert [connection.ask(request).headers["Connection"] for _ in range(2)] == ["keep-alive"] * 2
+
+
+def test_each_account_and_region_has_its_own_catalog(start_server):
+    with Connection(start_server()) as connection:
+        connection.ask(create_database("unsigned"))
+        connection.ask(create_database("seoul", signed("test", "ap-northeast-2")))
+        connection.ask(create_database("other", signed("111122223333")))
+        for key in (DEFAULT_ACCOUNT, "AKIAEXAMPLE", "a/b", "", "1111222233334"):
+            assert database_names(connection, signed(key)) == ["unsigned"]
+            assert database_names(connection, signed(key, "ap-northeast-2")) == ["seoul"]
+        assert database_names(connection, signed("111122223333")) == ["other"]
+        assert database_names(connection, signed("111122223333", "ap-northeast-2")) == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "allowed"),
+    [
+        (["Host: gluepot:4570", "User-Agent: Boto3/1.45"], True),
+        (["Host: localhost:4570", "Origin: http://localhost:4570"], True),
+        (["Host: 127.0.0.1:4570", "User-Agent: Mozilla/5.0"], True),
+        (["Host: [::1]:4570", "Origin: http://[::1]:4570"], True),
+        (["Host: localhost:4570", "Origin: http://localhost:3000"], False),
+        (["Host: localhost:4570", "Origin: https://page.example"], False),
+        (["Host: localhost:4570", "Origin: null"], False),
+        (["Host: page.example:4570", "Origin: http://page.example:4570"], False),
+        (["Host: 127.0.0.1.page.example:4570", "User-Agent: Mozilla/5.0"], False),
+    ],
+)
+def test_web_pages_are_kept_out(connection, account, lines, allowed):
+    for request in (create_database("db", signed(account), *lines), head(*lines, start="GET /health HTTP/1.1")):
+        reply = connection.ask(request)
+        assert reply.status == (200 if allowed else 403)
+        assert not [name for name in reply.headers if name.lower().startswith("access-control")]
+    assert database_names(connection, signed(account)) == (["db"] if allowed else [])
+
+
+def test_stalled_connections_block_nobody_until_the_limit_which_is_named(start_server):
+    _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (1024, hard_limit))  # The usual one, which the server must raise.
+    server = start_server()
+    resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
+    with contextlib.ExitStack() as connections:
+        for _ in range(MAX_CONNECTIONS - 1):
+            connections.enter_context(Connection(server)).socket.sendall(HEALTH[:10])
+        last = connections.enter_context(Connection(server))
+        assert last.ask(HEALTH).status == 200
+
+        refusal = connections.enter_context(Connection(server)).ask(HEALTH)
+        assert refusal.status == 503
+        assert f"{MAX_CONNECTIONS} connections" in refusal.body["Message"]
+        assert last.ask(HEALTH).status == 200
