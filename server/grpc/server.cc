@@ -10,6 +10,7 @@
 
 #include <chrono>
 
+#include "grpc/health/v1/health.pb.h"
 #include "server/grpc/service.h"
 
 namespace gluepot::rpc {
@@ -38,6 +39,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(catalog::Catalog& catalog,
   }
 
   grpc::EnableDefaultHealthCheckService(true);
+  grpc::health::v1::HealthCheckRequest::descriptor();  // Links it in, for reflection to find.
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
   builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &server->port_);

@@ -40,6 +40,9 @@ class Connection:
 
     def ask(self, data, has_body=True):
         self.socket.sendall(data)
+        return self.read(has_body)
+
+    def read(self, has_body=True):
         status = int(self.incoming.readline().split()[1])
         headers = http.client.parse_headers(self.incoming)
         body = json.loads(self.incoming.read(int(headers["Content-Length"]))) if has_body else None
@@ -93,7 +96,7 @@ def test_a_success_has_glues_headers(connection, account):
     ("request_bytes", "status", "error", "member", "cause"),
     [
         (call("AWSGlue.GetDatabase", {"Name": "absent"}), 400, "EntityNotFoundException", "Message", "absent"),
-        (call("AWSGlue.GetDatabase", {"Name": ""}), 400, "ValidationException", "message", "name"),
+        (call("AWSGlue.GetDatabases", {"MaxResults": 0}), 400, "ValidationException", "message", "maxResults"),
         (call("AWSGlue.GetDatabase", {"Name": 7}), 400, "SerializationException", "Message", "Name"),
         (call("AWSGlue.GetDatabase", b'{"Name":'), 400, "SerializationException", "Message", "JSON"),
         (call("AWSGlue.GetDatabase", b'{"Name":"\xff"}'), 400, "SerializationException", "Message", "UTF-8"),
@@ -105,6 +108,7 @@ def test_a_success_has_glues_headers(connection, account):
         (head("Content-Length: 0"), 400, "UnknownOperationException", "Hint", "X-Amz-Target"),
         (head(start="GET /bucket\xff HTTP/1.1"), 404, "UnknownOperationException", "Message", "GET /bucket"),
     ],
+    ids=lambda value: "request" if isinstance(value, bytes) else None,
 )
 def test_an_error_names_its_cause_and_keeps_the_connection(connection, request_bytes, status, error, member, cause):
     reply = connection.ask(request_bytes)
@@ -143,13 +147,13 @@ def test_a_request_that_is_cut_short_changes_nothing(server, connection, account
     with Connection(server) as cut:
         cut.socket.sendall(call("AWSGlue.CreateDatabase", body + b" ", signed(account))[:-1])
         cut.socket.shutdown(socket.SHUT_WR)
-        assert cut.ask(b"").status == 400
+        assert cut.read().status == 400
     assert database_names(connection, signed(account)) == []
 
 
 def test_pipelined_requests_are_answered_in_order(connection, account):
     connection.socket.sendall(create_database("db", signed(account)) * 2 + HEALTH)
-    assert [connection.ask(b"").status for _ in range(3)] == [200, 400, 200]
+    assert [connection.read().status for _ in range(3)] == [200, 400, 200]
 
 
 def test_a_chunked_body_may_arrive_a_byte_at_a_time(connection, account):
@@ -157,7 +161,7 @@ def test_a_chunked_body_may_arrive_a_byte_at_a_time(connection, account):
     connection.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     for byte in head("x-amz-target: AWSGlue.CreateDatabase", "Transfer-Encoding: chunked", signed(account)) + chunks:
         connection.socket.sendall(bytes([byte]))
-    assert connection.ask(b"").status == 200
+    assert connection.read().status == 200
     assert database_names(connection, signed(account)) == ["db"]
 
 
