@@ -96,7 +96,7 @@ def test_a_success_has_glues_headers(connection, account):
     ("request_bytes", "status", "error", "member", "cause"),
     [
         (call("AWSGlue.GetDatabase", {"Name": "absent"}), 400, "EntityNotFoundException", "Message", "absent"),
-        (call("AWSGlue.GetDatabases", {"MaxResults": 0}), 400, "ValidationException", "message", "maxResults"),
+        (call("AWSGlue.GetTable", {"Name": "t"}), 400, "ValidationException", "message", "databaseName"),
         (call("AWSGlue.GetDatabase", {"Name": 7}), 400, "SerializationException", "Message", "Name"),
         (call("AWSGlue.GetDatabase", b'{"Name":'), 400, "SerializationException", "Message", "JSON"),
         (call("AWSGlue.GetDatabase", b'{"Name":"\xff"}'), 400, "SerializationException", "Message", "UTF-8"),
