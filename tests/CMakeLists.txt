@@ -11,6 +11,7 @@ function(gluepot_test folder)
   gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST)
 endfunction()
 
+gluepot_test(codec gluepot_codec)
 gluepot_test(storage gluepot_storage)
 gluepot_test(grpc_error gluepot_grpc_error)
 gluepot_test(filter gluepot_filter)
