@@ -102,3 +102,30 @@ def test_catalog_id_must_be_the_callers(server, glue, account):
         f"arn:aws:glue:us-east-1:{account}:catalog because no resource-based policy allows the glue:GetDatabase action",
     ):
         server.client(account="999999999999").get_database(CatalogId=account, Name="db")
+
+
+@pytest.mark.parametrize(("length", "allowed"), [(255, True), (256, False)])
+def test_the_length_of_a_name_is_checked_before_the_look_up(glue, length, allowed):
+    name = "x" * length
+    too_long = (
+        f"1 validation error detected: Value '{name}' at 'name' failed to satisfy constraint: "
+        "Member must have length less than or equal to 255"
+    )
+    with refused("EntityNotFoundException") if allowed else refused("ValidationException", too_long):
+        glue.get_database(Name=name)
+
+
+def test_an_empty_name_is_invalid_input(glue):
+    with refused("InvalidInputException", "Database name cannot be equal to null or empty"):
+        glue.create_database(DatabaseInput={"Name": ""})
+    with refused("InvalidInputException", "Table name cannot be equal to null or empty"):
+        glue.get_table(DatabaseName="db", Name="")
+
+
+def test_a_page_holds_at_most_a_hundred(glue):
+    for number in range(101):
+        glue.create_database(DatabaseInput={"Name": f"db{number}"})
+    page = glue.get_databases()
+    assert (len(page["DatabaseList"]), "NextToken" in page) == (100, True)
+    with refused("ValidationException"):
+        glue.get_databases(MaxResults=101)

@@ -67,3 +67,42 @@ def test_a_token_is_good_only_for_its_own_listing(glue):
     create_table(glue, "shop:string", "yr:int")
     with refused("InvalidInputException", "Invalid token value"):
         glue.get_partitions(**TABLE, NextToken=token)
+
+
+@pytest.mark.parametrize("expression", ["shop =", "nope = 1", "amount = 1", "dt >= 2026-02-02"])
+def test_a_filter_is_checked_even_without_partitions(glue, expression):
+    create_table(glue, "shop:string", "dt:date", name="empty", StorageDescriptor={"Columns": columns("amount:int")})
+    with refused("InvalidInputException", "Invalid partition expression!"):
+        listed(glue, expression, table="empty")
+
+
+def test_a_filter_has_at_most_2048_characters(glue):
+    assert len(listed(glue, "yr = 9".ljust(2048))) == 2
+    with refused("ValidationException") as refusal:
+        listed(glue, "yr = 9".ljust(2049))
+    assert "at 'expression'" in refusal.message
+
+
+def test_null_partitions_are_plain_text(glue):
+    add_partitions(glue, [["__HIVE_DEFAULT_PARTITION__", "1"], ["null", "1"]])
+    assert listed(glue, "shop IS NULL") == []
+    assert listed(glue, "shop IS NOT NULL") == listed(glue)
+    for text in ("__HIVE_DEFAULT_PARTITION__", "null"):
+        assert listed(glue, f"(shop = '{text}')") == [[text, "1"]]
+
+
+@pytest.mark.parametrize("kind", ["double", "float", "boolean", "binary"])
+def test_a_key_of_another_type_is_refused_only_when_named(glue, kind):
+    create_table(glue, "year:int", f"odd:{kind}", name="odd")
+    add_partitions(glue, [["1", "1"]], table="odd")
+    assert listed(glue, "year = 1", table="odd") == [["1", "1"]]
+    with refused("InvalidInputException", f"Unknown type : '{kind}'"):
+        listed(glue, "odd = 1", table="odd")
+
+
+def test_upper_bounds_of_paging(glue):
+    assert listed(glue, Segment={"SegmentNumber": 0, "TotalSegments": 1}, MaxResults=1000) == ROWS
+    assert sum(len(listed(glue, Segment={"SegmentNumber": n, "TotalSegments": 10})) for n in range(10)) == len(ROWS)
+    for options in ({"Segment": {"SegmentNumber": 0, "TotalSegments": 11}}, {"MaxResults": 1001}):
+        with refused("ValidationException"):
+            glue.get_partitions(**TABLE, **options)

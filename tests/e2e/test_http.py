@@ -244,3 +244,12 @@ def test_stalled_connections_block_nobody_until_the_limit_which_is_named(start_s
         assert refusal.status == 503
         assert f"{MAX_CONNECTIONS} connections" in refusal.body["Message"]
         assert last.ask(HEALTH).status == 200
+
+
+def test_unknown_members_are_ignored_and_times_are_numbers(connection, account):
+    connection.ask(create_database("db", signed(account)))
+    table = {"Name": "t", "LastAccessTime": 1_700_000_000.25, "Novelty": [{"a": 1}]}
+    request = {"DatabaseName": "db", "TableInput": table, "Novelty": True}
+    assert connection.ask(call("AWSGlue.CreateTable", request, signed(account))).status == 200
+    table = connection.ask(call("AWSGlue.GetTable", {"DatabaseName": "db", "Name": "t"}, signed(account))).body["Table"]
+    assert (table["LastAccessTime"], table["CreateTime"] % 1, "Novelty" in table) == (1_700_000_000.25, 0, False)

@@ -136,3 +136,38 @@ def test_a_larger_table_is_backfilled_in_the_background(glue, cli):
     while indexes(glue)[0]["IndexStatus"] == "CREATING" and time.monotonic() < deadline:
         time.sleep(0.02)
     assert explain(cli, "id >= 9999") == ("INDEX", 2, 2, "i")
+
+
+@pytest.mark.parametrize("kind", ["string", "char(2)", "varchar(8)", "tinyint", "smallint", "int", "bigint", "long"])
+def test_key_types_that_an_index_takes(glue, kind):
+    create_table(glue, f"k:{kind}", indexes={"any name, 🎉": ["k"]})
+    add_partitions(glue, [["12"], ["13"]])
+    assert indexes(glue) == [{"IndexName": "any name, 🎉", "Keys": columns(f"k:{kind}"), "IndexStatus": "ACTIVE"}]
+    assert listed(glue, "k = 12") == [["12"]]
+
+
+@pytest.mark.parametrize("kind", ["timestamp", "decimal", "double", "boolean"])
+def test_key_types_that_an_index_refuses(glue, kind):
+    with refused("InvalidInputException", f"Index key k has the unsupported type '{kind}'"):
+        create_table(glue, f"k:{kind}", indexes={"i": ["k"]})
+
+
+def test_indexed_dates_run_from_year_0_to_9999(glue):
+    create_table(glue, "dt:date", indexes={"i": ["dt"]})
+    add_partitions(glue, [["0000-01-01"], ["9999-12-31"]])
+    with refused("InvalidInputException"):
+        glue.create_partition(**TABLE, PartitionInput={"Values": ["10000-01-01"]})
+    assert listed(glue, "dt BETWEEN '0000-01-01' AND '9999-12-31'") == [["0000-01-01"], ["9999-12-31"]]
+
+
+def test_a_fourth_inline_index_creates_nothing(glue):
+    with refused("ResourceNumberLimitExceededException", "Partition index limit exceeded. Maximum: 3"):
+        create_table(glue, *KEYS, indexes={"a": ["shop"], "b": ["yr"], "c": ["dt"], "d": ["yr", "dt"]})
+    assert glue.get_tables(DatabaseName="db")["TableList"] == []
+
+
+def test_a_backfill_error_shows_ten_partitions(glue):
+    create_table(glue, "yr:int")
+    add_partitions(glue, ([f"x{i}"] for i in range(11)))
+    create_index(glue, "i", "yr")
+    assert [len(error["Partitions"]) for error in indexes(glue)[0]["BackfillErrors"]] == [10]

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from shapes import TABLE, add_partitions, columns, create_table, item_errors, listed
@@ -134,3 +136,47 @@ def test_batch_sizes(glue, operation, member, most):
     with refused("ValidationException") as refusal:
         getattr(glue, operation)(**TABLE, **{member: items})
     assert refusal.message.endswith(f"Member must have length less than or equal to {most}")
+
+
+def test_batch_update_takes_one_to_a_hundred(glue):
+    rows = [["a", str(i)] for i in range(101)]
+    add_partitions(glue, rows)
+    entries = [{"PartitionValueList": row, "PartitionInput": {"Values": row}} for row in rows]
+    assert glue.batch_update_partition(**TABLE, Entries=entries[:100])["Errors"] == []
+    for size, error in ((0, "InvalidInputException"), (101, "ValidationException")):
+        with refused(error):
+            glue.batch_update_partition(**TABLE, Entries=entries[:size])
+
+
+def test_a_batch_delete_without_faults_sends_an_empty_list(glue):
+    add_partitions(glue, [["a", "1"]])
+    assert glue.batch_delete_partition(**TABLE, PartitionsToDelete=value_lists(["a", "1"]))["Errors"] == []
+
+
+def test_batch_get_hands_back_the_keys_that_did_not_fit(glue):
+    rows = [["a", str(i)] for i in range(8)]
+    add_partitions(glue, rows, Parameters={"padding": "x" * 500_000})
+    first = glue.batch_get_partition(**TABLE, PartitionsToGet=value_lists(*rows, *rows))
+    last = glue.batch_get_partition(**TABLE, PartitionsToGet=first["UnprocessedKeys"])
+    assert first["UnprocessedKeys"] and not last["UnprocessedKeys"]
+    assert [partition["Values"] for partition in first["Partitions"] + last["Partitions"]] == rows
+
+
+def test_a_value_has_1_to_1024_characters(glue):
+    for value, error in (("", "InvalidInputException"), ("x" * 1025, "ValidationException")):
+        with refused(error):
+            add_partitions(glue, [[value, "1"]])
+    assert listed(glue) == []
+
+
+def test_one_of_racing_creates_wins(glue):
+    def create(writer):
+        try:
+            glue.create_partition(**TABLE, PartitionInput={"Values": ["a", "1"], "Parameters": {"by": writer}})
+        except glue.exceptions.AlreadyExistsException:
+            return None
+        return writer
+
+    with ThreadPoolExecutor(8) as pool:
+        winners = [writer for writer in pool.map(create, "abcdefgh") if writer]
+    assert winners == [get(glue, "a", "1")["Parameters"]["by"]]
