@@ -17,6 +17,8 @@ struct Exception {
 inline constexpr Exception kAccessDenied{"AccessDeniedException", absl::StatusCode::kPermissionDenied};
 inline constexpr Exception kAlreadyExists{"AlreadyExistsException", absl::StatusCode::kAlreadyExists};
 inline constexpr Exception kConcurrentModification{"ConcurrentModificationException", absl::StatusCode::kAborted};
+inline constexpr Exception kConditionCheckFailure{"ConditionCheckFailureException",
+                                                  absl::StatusCode::kFailedPrecondition};
 inline constexpr Exception kEntityNotFound{"EntityNotFoundException", absl::StatusCode::kNotFound};
 inline constexpr Exception kInternalService{"InternalServiceException", absl::StatusCode::kInternal};
 inline constexpr Exception kInvalidInput{"InvalidInputException", absl::StatusCode::kInvalidArgument};

@@ -4,8 +4,12 @@
 // family   key                                          value
 // meta     0   0  0     'C' text(account) text(region)  CatalogRecord
 // meta     cat 0  0     'D' text(database name)         DatabaseRecord
+// meta     cat 0  0     'S'                             SettingsRecord
+// meta     cat db 0     'F' text(function name)         UserDefinedFunction, as it is sent
 // meta     cat db 0     'T' text(table name)            TableRecord
 // meta     cat db 0     't' text(table name)            Table, as it is sent
+// details  cat db table 'V' ~version                    an earlier Table, newest first
+// details  cat db table 's' text(value)...              StatisticsRecord; with no values, the table's own
 // rows     cat db table text(value)...                  Partition, as it is sent
 // order    cat db table text(value)...                  empty
 // indexes  cat db table index typed... text(value)...   empty
@@ -39,8 +43,12 @@ struct Owner {
 enum class Kind : char {
   kCatalog = 'C',
   kDatabase = 'D',
+  kFunction = 'F',
+  kSettings = 'S',
+  kStatistics = 's',
   kTable = 'T',
   kTableDefinition = 't',
+  kTableVersion = 'V',
 };
 
 // The key of a record or, with fewer names, the prefix of several.

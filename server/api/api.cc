@@ -88,8 +88,10 @@ absl::StatusOr<std::string> Handle(catalog::Catalog& catalog, const pb::MethodDe
   const Operation& operation = *FindOperation(method.name());
   pb::Arena arena;
   pb::Message& message = *operation.request_prototype->New(&arena);
-  absl::StatusOr<std::string> response = Run(operation, {catalog, caller, caller_gone}, request, message);
-  LogCall(method.name(), caller, message, response.status(), absl::Now() - start);
+  std::optional<catalog::ScanReport> scan;
+  const catalog::Call call{catalog, caller, caller_gone, scan};
+  absl::StatusOr<std::string> response = Run(operation, call, request, message);
+  LogCall(method.name(), call, message, response.status(), absl::Now() - start);
   return response;
 }
 

@@ -27,6 +27,11 @@ std::string DescribeCall(absl::string_view operation, const catalog::Caller& cal
                       expression.empty() ? "" : " where ", expression);
 }
 
+std::string DescribeScan(const catalog::ScanReport& scan) {
+  return absl::StrCat(", ", scan.access, scan.index_name.empty() ? "" : " ", scan.index_name, ", examined ",
+                      scan.examined, ", returned ", scan.returned);
+}
+
 }  // namespace
 
 void LogRefusal(absl::string_view operation, const absl::Status& error) {
@@ -35,13 +40,13 @@ void LogRefusal(absl::string_view operation, const absl::Status& error) {
                hint.empty() ? "" : " Hint: ", Brief(hint));
 }
 
-void LogCall(absl::string_view operation, const catalog::Caller& caller, const google::protobuf::Message& request,
+void LogCall(absl::string_view operation, const catalog::Call& call, const google::protobuf::Message& request,
              const absl::Status& outcome, absl::Duration elapsed) {
   if (!outcome.ok()) {
-    LogRefusal(DescribeCall(operation, caller, request), outcome);
+    LogRefusal(DescribeCall(operation, call.caller, request), outcome);
   } else if (spdlog::should_log(spdlog::level::debug)) {
-    spdlog::debug("{}: ok in {:.2f} ms", Brief(DescribeCall(operation, caller, request)),
-                  absl::ToDoubleMilliseconds(elapsed));
+    spdlog::debug("{}: ok in {:.2f} ms{}", Brief(DescribeCall(operation, call.caller, request)),
+                  absl::ToDoubleMilliseconds(elapsed), call.scan ? Brief(DescribeScan(*call.scan)) : "");
   }
 }
 

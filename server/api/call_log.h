@@ -4,7 +4,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
-#include "server/catalog/caller.h"
+#include "server/catalog/catalog.h"
 
 namespace google::protobuf {
 class Message;
@@ -12,7 +12,7 @@ class Message;
 
 namespace gluepot::api {
 
-void LogCall(absl::string_view operation, const catalog::Caller& caller, const google::protobuf::Message& request,
+void LogCall(absl::string_view operation, const catalog::Call& call, const google::protobuf::Message& request,
              const absl::Status& outcome, absl::Duration elapsed);
 
 }  // namespace gluepot::api

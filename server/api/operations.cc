@@ -7,11 +7,17 @@
 #include "absl/strings/strip.h"
 #include "server/catalog/databases.h"
 #include "server/catalog/explain.h"
+#include "server/catalog/functions.h"
 #include "server/catalog/indexes.h"
 #include "server/catalog/partition_reads.h"
 #include "server/catalog/partitions.h"
+#include "server/catalog/settings.h"
+#include "server/catalog/statistics.h"
 #include "server/catalog/table_reads.h"
+#include "server/catalog/table_search.h"
+#include "server/catalog/table_versions.h"
 #include "server/catalog/tables.h"
+#include "server/catalog/tags.h"
 
 namespace gluepot::api {
 namespace {
@@ -75,6 +81,39 @@ absl::Span<const Operation> Operations() {
       Row<catalog::CreatePartitionIndex>(),
       Row<catalog::GetPartitionIndexes>(),
       Row<catalog::DeletePartitionIndex>(),
+
+      Row<catalog::GetTableVersion>(),
+      Row<catalog::GetTableVersions>(),
+      Row<catalog::DeleteTableVersion>(),
+      Row<catalog::BatchDeleteTableVersion>(),
+
+      Row<catalog::BatchDeleteTable>(),
+      Row<catalog::SearchTables>(),
+
+      Row<catalog::UpdateColumnStatisticsForTable>(),
+      Row<catalog::GetColumnStatisticsForTable>(),
+      Row<catalog::DeleteColumnStatisticsForTable>(),
+      Row<catalog::UpdateColumnStatisticsForPartition>(),
+      Row<catalog::GetColumnStatisticsForPartition>(),
+      Row<catalog::DeleteColumnStatisticsForPartition>(),
+
+      Row<catalog::CreateUserDefinedFunction>(),
+      Row<catalog::GetUserDefinedFunction>(),
+      Row<catalog::UpdateUserDefinedFunction>(),
+      Row<catalog::DeleteUserDefinedFunction>(),
+      Row<catalog::GetUserDefinedFunctions>(),
+
+      Row<catalog::TagResource>(),
+      Row<catalog::UntagResource>(),
+      Row<catalog::GetTags>(),
+
+      Row<catalog::PutResourcePolicy>(),
+      Row<catalog::GetResourcePolicy>(),
+      Row<catalog::GetResourcePolicies>(),
+      Row<catalog::DeleteResourcePolicy>(),
+      Row<catalog::PutDataCatalogEncryptionSettings>(),
+      Row<catalog::GetDataCatalogEncryptionSettings>(),
+      Row<catalog::GetCatalogImportStatus>(),
 
       Row<catalog::ExplainPartitions>(),
   };

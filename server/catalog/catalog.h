@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
@@ -44,11 +46,21 @@ class Catalog {
   std::unique_ptr<IndexWorker> index_worker_;  // Last, so that it stops first.
 };
 
+// How a GetPartitions page was read.
+struct ScanReport {
+  absl::string_view access;  // As ExplainPartitions names it.
+  std::string index_name;
+  int64_t examined = 0;
+  int64_t returned = 0;
+  bool glue_would_scan = false;
+};
+
 // What every operation is given besides its request, which has been validated and is the operation's to consume.
 struct Call {
   Catalog& catalog;
   const Caller& caller;
   absl::FunctionRef<bool()> caller_gone;
+  std::optional<ScanReport>& scan;  // For the operation to fill.
 };
 
 }  // namespace gluepot::catalog

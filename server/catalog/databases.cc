@@ -5,6 +5,7 @@
 #include "server/catalog/errors.h"
 #include "server/catalog/listing.h"
 #include "server/catalog/sharing.h"
+#include "server/catalog/tags.h"
 
 namespace gluepot::catalog {
 namespace {
@@ -53,7 +54,7 @@ absl::StatusOr<Database> AddDatabase(Transaction& transaction, const v1::CreateD
   database.record.set_id(database.owner.database);
   ASSIGN_OR_RETURN(*database.record.mutable_definition(),
                    Define(transaction.caller(), request.database_input(), Now()));
-  *database.record.mutable_tags() = request.tags();
+  RETURN_IF_ERROR(AddTags(request.tags(), *database.record.mutable_tags()));
   transaction.Put(Family::kMeta, database.Key(), database.record);
   return database;
 }

@@ -23,6 +23,8 @@ absl::Status TableNotFound(const Caller& caller, const TableName& name) {
                                 "; `gluepot tables` lists a database's tables."));
 }
 
+absl::Status EntityNotFound(absl::string_view hint) { return GlueError(kEntityNotFound, "Entity Not Found", hint); }
+
 absl::Status PartitionNotFound(absl::string_view message, const TableName& table, absl::string_view encoded_values) {
   return GlueError(
       kEntityNotFound, message,

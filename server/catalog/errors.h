@@ -15,6 +15,9 @@ namespace gluepot::catalog {
 absl::Status DatabaseNotFound(const Caller& caller, absl::string_view database);
 absl::Status TableNotFound(const Caller& caller, const TableName& name);
 
+// For the calls that do not say what is missing.
+absl::Status EntityNotFound(absl::string_view hint);
+
 // Glue words a missing partition differently from call to call.
 inline constexpr absl::string_view kCannotFindPartition = "Cannot find partition.";
 absl::Status PartitionNotFound(absl::string_view message, const TableName& table, absl::string_view encoded_values);

@@ -38,26 +38,12 @@ absl::StatusOr<ValuesByKey> SampleValues(const storage::View& view, const Table&
   return sample;
 }
 
-const char* AccessName(filter::Access access) {
-  switch (access) {
-    case filter::Access::kIndex:
-      return "INDEX";
-    case filter::Access::kTableOrder:
-      return "TABLE_ORDER";
-    case filter::Access::kFullScan:
-      return "FULL_SCAN";
-    case filter::Access::kEmpty:
-      return "EMPTY";
-  }
-  return "";
-}
-
 void DescribeOurPlan(const PartitionQuery& query, v1::ExplainPartitionsResponse& response) {
   const filter::Plan& plan = query.plan();
   const filter::PlanText text = filter::DescribePlan(query.filter(), query.indexes(), plan);
   response.set_filter(text.filter);
-  response.set_access(AccessName(plan.access));
-  if (plan.access == filter::Access::kIndex) response.set_index_name(query.indexes()[*plan.index].name);
+  response.set_access(filter::AccessName(plan.access));
+  if (plan.access == filter::Access::kIndex) response.set_index_name(query.index_name());
   response.mutable_ranges()->Assign(text.ranges.begin(), text.ranges.end());
   response.mutable_pushed_down()->Assign(text.pushed_down.begin(), text.pushed_down.end());
   response.mutable_remaining()->Assign(text.remaining.begin(), text.remaining.end());

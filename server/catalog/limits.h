@@ -9,6 +9,8 @@ namespace gluepot::catalog {
 inline constexpr int kMaxIndexesPerTable = 3;
 inline constexpr int kFailedIndexesKept = 10;
 inline constexpr size_t kMaxPartitionValueBytes = 1024;  // Over all values, with one more byte for each.
+inline constexpr size_t kMaxTagsPerResource = 50;
+inline constexpr size_t kMaxPolicyBytes = size_t{10} * 1024;
 
 // Ours, where Glue documents none.
 inline constexpr int kDefaultPartitionsPerPage = 1000;

@@ -30,4 +30,26 @@ absl::StatusOr<std::string> FillPage(const storage::View& view, const Listing& l
   return "";
 }
 
+absl::StatusOr<SortedListing> SortedListing::Resume(std::string identity, absl::string_view token, int limit) {
+  ASSIGN_OR_RETURN(PagePosition start, DecodePageToken(identity, token));
+  SortedListing listing;
+  listing.identity_ = std::move(identity);
+  listing.start_ = std::move(start.resume_at);
+  listing.limit_ = limit;
+  return listing;
+}
+
+void SortedListing::Offer(std::string place, absl::string_view item) {
+  if (place < start_) return;
+  first_.emplace(std::move(place), item);
+  if (std::ssize(first_) > limit_ + 1) first_.erase(std::prev(first_.end()));
+}
+
+std::string SortedListing::Fill(PageBuilder& page) const {
+  for (const auto& [place, item] : first_) {
+    if (!page.Add(item)) return EncodePageToken(identity_, {.resume_at = place});
+  }
+  return "";
+}
+
 }  // namespace gluepot::catalog

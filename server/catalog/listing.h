@@ -1,6 +1,7 @@
 // Paging through records in key order.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -60,5 +61,30 @@ using ItemSelector = absl::FunctionRef<Item(absl::string_view, absl::string_view
 // Fills `page` and returns the next token, which is empty if no item is left.
 absl::StatusOr<std::string> FillPage(const storage::View& view, const Listing& listing, ItemSelector select,
                                      PageBuilder& page);
+
+// Pages through items that are found in another order than they are listed in. It holds one page of them at most.
+class SortedListing {
+ public:
+  // `identity` is all that must stay the same from page to page.
+  static absl::StatusOr<SortedListing> Resume(std::string identity, absl::string_view token, int limit);
+
+  // Items are listed in the byte order of `place`, which must be unique.
+  void Offer(std::string place, absl::string_view item);
+
+  template <class Response>
+  Encoded<Response> Finish(int items_field) const {
+    PageBuilder page(items_field, limit_);
+    const std::string next_token = Fill(page);
+    return page.Finish<Response>(next_token);
+  }
+
+ private:
+  std::string Fill(PageBuilder& page) const;
+
+  std::string identity_;
+  std::string start_;
+  int limit_ = 0;
+  std::map<std::string, std::string> first_;  // One more than a page, to know where the next starts.
+};
 
 }  // namespace gluepot::catalog

@@ -25,6 +25,16 @@ absl::StatusOr<Table> ToTable(const Database& database, absl::string_view name, 
 
 }  // namespace
 
+std::string Table::VersionKey(int64_t version) const {
+  std::string key = RecordKey(owner, Kind::kTableVersion);
+  storage::AppendUint64(~static_cast<uint64_t>(version), key);
+  return key;
+}
+
+std::string Table::StatisticsKey(absl::string_view encoded_values) const {
+  return absl::StrCat(RecordKey(owner, Kind::kStatistics), encoded_values);
+}
+
 absl::StatusOr<std::optional<Database>> FindDatabase(const Transaction& transaction, absl::string_view name) {
   std::string folded = FoldName(name);
   ASSIGN_OR_RETURN(const auto bytes,

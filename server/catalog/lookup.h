@@ -29,6 +29,9 @@ struct Table {
   std::string DefinitionKey() const {
     return storage::RecordKey(database(), storage::Kind::kTableDefinition, {name.table});
   }
+  std::string VersionKey(int64_t version) const;
+  // Of the partition with these values or, if there are none, of the table itself.
+  std::string StatisticsKey(absl::string_view encoded_values) const;
 };
 
 absl::StatusOr<std::optional<Database>> FindDatabase(const Transaction& transaction, absl::string_view name);

@@ -42,6 +42,7 @@ class PartitionQuery {
   // Reads that index instead, or for 0 the built-in order. False if it is not ACTIVE.
   bool Pin(storage::Id index_id);
   storage::Id index_id() const { return plan_.index ? records_[*plan_.index]->id() : 0; }
+  std::string index_name() const { return plan_.index ? indexes_[*plan_.index].name : ""; }
 
   const filter::Filter& filter() const { return filter_; }
   const std::vector<filter::Index>& indexes() const { return indexes_; }

@@ -6,6 +6,7 @@
 #include "server/catalog/page_token.h"
 #include "server/catalog/partition_query.h"
 #include "server/catalog/partition_row.h"
+#include "server/filter/glue_plan.h"
 
 namespace gluepot::catalog {
 namespace {
@@ -146,6 +147,11 @@ absl::StatusOr<Encoded<v1::GetPartitionsResponse>> GetPartitions(const Call& cal
     return absl::DataLossError(
         absl::StrCat("An index of ", table.name.ToString(), " lists a partition that has no row"));
   }
+  call.scan = {.access = filter::AccessName(query.plan().access),
+               .index_name = query.index_name(),
+               .examined = scan.examined,
+               .returned = static_cast<int64_t>(fetched.handled),
+               .glue_would_scan = !filter::PlanAsGlue(query.filter(), query.indexes()).index_name};
   if (fetched.handled < ids.size()) scan.resume_at = matches.Entry(fetched.handled);
   return page.Finish<v1::GetPartitionsResponse>(
       scan.resume_at ? EncodePageToken(listing, {*scan.resume_at, query.index_id()}) : "");

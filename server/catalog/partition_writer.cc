@@ -1,5 +1,7 @@
 #include "server/catalog/partition_writer.h"
 
+#include <utility>
+
 #include "server/catalog/defaults.h"
 #include "server/catalog/errors.h"
 #include "server/catalog/index_rules.h"
@@ -42,6 +44,9 @@ absl::Status PartitionWriter::Replace(const PartitionValues& values, v1::Partiti
   RETURN_IF_ERROR(CheckShape(input.values()));
   if (const std::string new_id = storage::EncodeTexts(input.values()); new_id != id) {
     RETURN_IF_ERROR(Insert(new_id, input, *creation_time));
+    ASSIGN_OR_RETURN(const std::optional<std::string> statistics, TakeStatistics(id));
+    if (statistics) transaction_.batch().Put(Family::kDetails, table_.StatisticsKey(new_id), *statistics);
+    changed_statistics_[new_id] = statistics;
     return Erase(id);
   }
   transaction_.batch().Put(Family::kRows, prefix_ + id,
@@ -106,7 +111,17 @@ absl::Status PartitionWriter::Erase(const std::string& id) {
   }
   table_.record.set_partition_count(table_.record.partition_count() - 1);
   changed_[id] = std::nullopt;
-  return absl::OkStatus();
+  return TakeStatistics(id).status();
+}
+
+absl::StatusOr<std::optional<std::string>> PartitionWriter::TakeStatistics(const std::string& id) {
+  const std::string key = table_.StatisticsKey(id);
+  const auto [statistics, is_unchanged] = changed_statistics_.try_emplace(id);
+  if (is_unchanged) {
+    ASSIGN_OR_RETURN(statistics->second, transaction_.view().Get(Family::kDetails, key));
+  }
+  if (statistics->second) transaction_.batch().Delete(Family::kDetails, key);
+  return std::exchange(statistics->second, std::nullopt);
 }
 
 }  // namespace gluepot::catalog

@@ -11,8 +11,8 @@
 
 namespace gluepot::catalog {
 
-// Changes the partitions of one table, keeping rows, built-in order, indexes and count in step. It sees its own
-// changes. A change that Glue would refuse leaves the transaction as it was, so a batch can go on to its next item.
+// Changes the partitions of one table, keeping rows, built-in order, indexes, statistics and count in step. It sees its
+// own changes. A change that Glue would refuse leaves the transaction as it was, so a batch can go on to its next item.
 class PartitionWriter {
  public:
   // `transaction` must write `table`, and outlive this.
@@ -42,6 +42,8 @@ class PartitionWriter {
   absl::StatusOr<std::optional<double>> Find(const std::string& id);
   absl::Status Insert(const std::string& id, v1::PartitionInput& input, double creation_time);
   absl::Status Erase(const std::string& id);
+  // Deletes the partition's statistics, if it has any, and returns them.
+  absl::StatusOr<std::optional<std::string>> TakeStatistics(const std::string& id);
 
   Transaction& transaction_;
   Table table_;
@@ -49,6 +51,7 @@ class PartitionWriter {
   const double now_;
   std::vector<Index> indexes_;
   absl::flat_hash_map<std::string, std::optional<double>> changed_;  // What Find now answers.
+  absl::flat_hash_map<std::string, std::optional<std::string>> changed_statistics_;
   storage::TextsDecoder decoder_;
 };
 

@@ -37,11 +37,6 @@ absl::StatusOr<std::string> KeepAttributes(std::string definition, const Attribu
   return Serialize(brief);
 }
 
-// Unlike every other call, GetTable does not say what is missing.
-absl::Status EntityNotFound(const absl::Status& cause) {
-  return GlueError(kEntityNotFound, "Entity Not Found", Hint(cause));
-}
-
 }  // namespace
 
 absl::StatusOr<Encoded<v1::GetTableResponse>> GetTable(const Call& call, v1::GetTableRequest& request) {
@@ -49,10 +44,10 @@ absl::StatusOr<Encoded<v1::GetTableResponse>> GetTable(const Call& call, v1::Get
   const TableName name(request.database_name(), request.name());
   ASSIGN_OR_RETURN(const Transaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(const std::optional<Database> database, FindDatabase(transaction, name.database));
-  if (!database) return EntityNotFound(DatabaseNotFound(call.caller, name.database));
+  if (!database) return EntityNotFound(Hint(DatabaseNotFound(call.caller, name.database)));
   const std::string key = storage::RecordKey(database->owner, storage::Kind::kTableDefinition, {name.table});
   ASSIGN_OR_RETURN(std::optional<std::string> definition, transaction.view().Get(storage::Family::kMeta, key));
-  if (!definition) return EntityNotFound(TableNotFound(call.caller, name));
+  if (!definition) return EntityNotFound(Hint(TableNotFound(call.caller, name)));
   ASSIGN_OR_RETURN(const std::string table, KeepAttributes(*std::move(definition), request.attributes_to_get()));
   Encoded<v1::GetTableResponse> response;
   response.Add(v1::GetTableResponse::kTableFieldNumber, table);

@@ -1,5 +1,7 @@
 #include "server/catalog/tables.h"
 
+#include <set>
+
 #include "server/catalog/defaults.h"
 #include "server/catalog/errors.h"
 #include "server/catalog/index_rules.h"
@@ -117,6 +119,9 @@ absl::StatusOr<v1::UpdateTableResponse> UpdateTable(const Call& call, v1::Update
   RETURN_IF_ERROR(CheckKeysSuitIndexes(table.record, keys));
   ASSIGN_OR_RETURN(const std::string old_bytes, ReadDefinition(transaction, table));
   ASSIGN_OR_RETURN(const auto old, Parse<v1::Table>(old_bytes));
+  if (!request.skip_archive()) {
+    transaction.batch().Put(Family::kDetails, table.VersionKey(table.record.version()), old_bytes);
+  }
   table.record.set_version(table.record.version() + 1);
   *table.record.mutable_keys() = std::move(keys);
   definition.set_create_time(old.create_time());
@@ -133,6 +138,32 @@ absl::StatusOr<v1::DeleteTableResponse> DeleteTable(const Call& call, v1::Delete
   RETURN_IF_ERROR(DropTable(transaction, table));
   RETURN_IF_ERROR(transaction.Commit());
   return v1::DeleteTableResponse();
+}
+
+absl::StatusOr<v1::BatchDeleteTableResponse> BatchDeleteTable(const Call& call, v1::BatchDeleteTableRequest& request) {
+  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  ASSIGN_OR_RETURN(const Database database, RequireDatabase(transaction, request.database_name()));
+  std::set<std::string> dropped;
+  const auto drop = [&](const std::string& name) -> absl::Status {
+    ASSIGN_OR_RETURN(const std::optional<Table> table, FindTable(transaction, database, name));
+    if (!table || dropped.contains(name)) return GlueError(kEntityNotFound, "Table " + name + " not found");
+    RETURN_IF_ERROR(DropTable(transaction, *table));
+    dropped.insert(name);
+    return absl::OkStatus();
+  };
+  v1::BatchDeleteTableResponse response;
+  for (const std::string& name : request.tables_to_delete()) {
+    const absl::Status status = drop(FoldName(name));
+    if (IsItemError(status)) {
+      v1::TableError& error = *response.add_errors();
+      error.set_table_name(name);
+      DescribeError(status, *error.mutable_error_detail());
+    } else {
+      RETURN_IF_ERROR(status);
+    }
+  }
+  RETURN_IF_ERROR(transaction.Commit());
+  return response;
 }
 
 }  // namespace gluepot::catalog

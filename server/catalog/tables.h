@@ -10,6 +10,7 @@ namespace gluepot::catalog {
 absl::StatusOr<v1::CreateTableResponse> CreateTable(const Call& call, v1::CreateTableRequest& request);
 absl::StatusOr<v1::UpdateTableResponse> UpdateTable(const Call& call, v1::UpdateTableRequest& request);
 absl::StatusOr<v1::DeleteTableResponse> DeleteTable(const Call& call, v1::DeleteTableRequest& request);
+absl::StatusOr<v1::BatchDeleteTableResponse> BatchDeleteTable(const Call& call, v1::BatchDeleteTableRequest& request);
 
 // CreateTable and DeleteTable as steps of a transaction that writes that table or the catalog.
 absl::StatusOr<Table> AddTable(Transaction& transaction, const Database& database,

@@ -47,6 +47,20 @@ Plan ToPlan(absl::Span<const Slice> slices, std::optional<size_t> index) {
 
 }  // namespace
 
+const char* AccessName(Access access) {
+  switch (access) {
+    case Access::kIndex:
+      return "INDEX";
+    case Access::kTableOrder:
+      return "TABLE_ORDER";
+    case Access::kFullScan:
+      return "FULL_SCAN";
+    case Access::kEmpty:
+      return "EMPTY";
+  }
+  return "";
+}
+
 Plan PlanScan(const Filter& filter, absl::Span<const Index> indexes) {
   const Slicer slicer(filter, indexes);
   if (slicer.IsContradiction()) return ToPlan({}, std::nullopt);

@@ -24,6 +24,9 @@ struct Index {
 
 enum class Access { kIndex, kTableOrder, kFullScan, kEmpty };
 
+// Such as "FULL_SCAN".
+const char* AccessName(Access access);
+
 struct Plan {
   Access access = Access::kFullScan;
   // Into `indexes`. Absent for the built-in order, whose keys are storage::EncodeTexts(raw values).

@@ -1,0 +1,26 @@
+// The resource policy and the encryption settings, which are stored and not enforced, and the import status.
+#pragma once
+
+#include "gluepot/v1/settings.pb.h"
+#include "server/catalog/catalog.h"
+
+namespace gluepot::catalog {
+
+absl::StatusOr<v1::PutResourcePolicyResponse> PutResourcePolicy(const Call& call,
+                                                                v1::PutResourcePolicyRequest& request);
+absl::StatusOr<Encoded<v1::GetResourcePolicyResponse>> GetResourcePolicy(const Call& call,
+                                                                         v1::GetResourcePolicyRequest& request);
+absl::StatusOr<v1::GetResourcePoliciesResponse> GetResourcePolicies(const Call& call,
+                                                                    v1::GetResourcePoliciesRequest& request);
+absl::StatusOr<v1::DeleteResourcePolicyResponse> DeleteResourcePolicy(const Call& call,
+                                                                      v1::DeleteResourcePolicyRequest& request);
+
+absl::StatusOr<v1::PutDataCatalogEncryptionSettingsResponse> PutDataCatalogEncryptionSettings(
+    const Call& call, v1::PutDataCatalogEncryptionSettingsRequest& request);
+absl::StatusOr<v1::GetDataCatalogEncryptionSettingsResponse> GetDataCatalogEncryptionSettings(
+    const Call& call, v1::GetDataCatalogEncryptionSettingsRequest& request);
+
+absl::StatusOr<v1::GetCatalogImportStatusResponse> GetCatalogImportStatus(const Call& call,
+                                                                          v1::GetCatalogImportStatusRequest& request);
+
+}  // namespace gluepot::catalog

@@ -1,0 +1,22 @@
+// Column statistics. They are stored as given, and go when their table or partition goes.
+#pragma once
+
+#include "gluepot/v1/statistics.pb.h"
+#include "server/catalog/catalog.h"
+
+namespace gluepot::catalog {
+
+absl::StatusOr<v1::UpdateColumnStatisticsForTableResponse> UpdateColumnStatisticsForTable(
+    const Call& call, v1::UpdateColumnStatisticsForTableRequest& request);
+absl::StatusOr<Encoded<v1::GetColumnStatisticsForTableResponse>> GetColumnStatisticsForTable(
+    const Call& call, v1::GetColumnStatisticsForTableRequest& request);
+absl::StatusOr<v1::DeleteColumnStatisticsForTableResponse> DeleteColumnStatisticsForTable(
+    const Call& call, v1::DeleteColumnStatisticsForTableRequest& request);
+absl::StatusOr<v1::UpdateColumnStatisticsForPartitionResponse> UpdateColumnStatisticsForPartition(
+    const Call& call, v1::UpdateColumnStatisticsForPartitionRequest& request);
+absl::StatusOr<Encoded<v1::GetColumnStatisticsForPartitionResponse>> GetColumnStatisticsForPartition(
+    const Call& call, v1::GetColumnStatisticsForPartitionRequest& request);
+absl::StatusOr<v1::DeleteColumnStatisticsForPartitionResponse> DeleteColumnStatisticsForPartition(
+    const Call& call, v1::DeleteColumnStatisticsForPartitionRequest& request);
+
+}  // namespace gluepot::catalog

@@ -1,0 +1,11 @@
+// Searching the tables of all databases. Every page reads every table.
+#pragma once
+
+#include "gluepot/v1/table_search.pb.h"
+#include "server/catalog/catalog.h"
+
+namespace gluepot::catalog {
+
+absl::StatusOr<Encoded<v1::SearchTablesResponse>> SearchTables(const Call& call, v1::SearchTablesRequest& request);
+
+}  // namespace gluepot::catalog

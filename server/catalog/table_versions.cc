@@ -1,0 +1,122 @@
+#include "server/catalog/table_versions.h"
+
+#include <set>
+
+#include "absl/strings/numbers.h"
+#include "server/catalog/errors.h"
+#include "server/catalog/listing.h"
+#include "server/catalog/lookup.h"
+
+namespace gluepot::catalog {
+namespace {
+
+using storage::Family;
+
+absl::StatusOr<int64_t> ParseVersion(const std::string& id) {
+  if (int64_t version = 0; absl::SimpleAtoi(id, &version)) return version;
+  return GlueError(kInvalidInput, absl::StrCat("VersionId ", id, " is not an integer."),
+                   "A table's versions are numbered from 0.");
+}
+
+absl::Status VersionNotFound(absl::string_view message, const Table& table, int64_t version) {
+  return GlueError(
+      kEntityNotFound, message,
+      absl::StrCat(table.name.ToString(), " is at version ", table.record.version(), " and has no version ", version,
+                   ". An update with SkipArchive does not keep the version that it replaces."));
+}
+
+absl::StatusOr<std::string> ReadVersion(const Transaction& transaction, const Table& table, int64_t version) {
+  if (version == table.record.version()) return ReadDefinition(transaction, table);
+  if (version < 0 || version > table.record.version()) return VersionNotFound("Version not found.", table, version);
+  ASSIGN_OR_RETURN(auto definition, transaction.view().Get(Family::kDetails, table.VersionKey(version)));
+  if (!definition) return VersionNotFound("Table version not found.", table, version);
+  return *std::move(definition);
+}
+
+std::string EncodeVersion(int64_t version, absl::string_view definition) {
+  Encoded<v1::TableVersion> encoded;
+  encoded.Add(v1::TableVersion::kTableFieldNumber, definition);
+  encoded.Add(v1::TableVersion::kVersionIdFieldNumber, absl::StrCat(version));
+  return std::move(encoded.bytes);
+}
+
+// `deleted` holds the versions that this transaction has deleted already.
+absl::Status DeleteVersion(Transaction& transaction, const Table& table, const std::string& id,
+                           std::set<int64_t>& deleted) {
+  ASSIGN_OR_RETURN(const int64_t version, ParseVersion(id));
+  if (version == table.record.version()) {
+    return GlueError(kInvalidInput, "VersionId cannot be equal to the latest.",
+                     "Only earlier versions can be deleted. DeleteTable removes them all.");
+  }
+  const std::string key = table.VersionKey(version);
+  ASSIGN_OR_RETURN(const auto definition, transaction.view().Get(Family::kDetails, key));
+  if (!definition || !deleted.insert(version).second) return VersionNotFound("Version not found.", table, version);
+  transaction.batch().Delete(Family::kDetails, key);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Encoded<v1::GetTableVersionResponse>> GetTableVersion(const Call& call,
+                                                                     v1::GetTableVersionRequest& request) {
+  ASSIGN_OR_RETURN(const Transaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(const Table table, RequireTable(transaction, TableOf(request)));
+  ASSIGN_OR_RETURN(const int64_t version,
+                   request.has_version_id() ? ParseVersion(request.version_id()) : table.record.version());
+  ASSIGN_OR_RETURN(const std::string definition, ReadVersion(transaction, table, version));
+  Encoded<v1::GetTableVersionResponse> response;
+  response.Add(v1::GetTableVersionResponse::kTableVersionFieldNumber, EncodeVersion(version, definition));
+  return response;
+}
+
+absl::StatusOr<Encoded<v1::GetTableVersionsResponse>> GetTableVersions(const Call& call,
+                                                                       v1::GetTableVersionsRequest& request) {
+  ASSIGN_OR_RETURN(const Transaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(const Table table, RequireTable(transaction, TableOf(request)));
+  PageBuilder page(v1::GetTableVersionsResponse::kTableVersionsFieldNumber, PageSize(request));
+  if (request.next_token().empty()) {
+    ASSIGN_OR_RETURN(const std::string current, ReadDefinition(transaction, table));
+    page.Add(EncodeVersion(table.record.version(), current));
+  }
+  const Listing listing{.family = Family::kDetails,
+                        .prefix = storage::RecordKey(table.owner, storage::Kind::kTableVersion),
+                        .token = request.next_token()};
+  const auto select = [](absl::string_view key, absl::string_view definition) -> Item {
+    return EncodeVersion(static_cast<int64_t>(~storage::ConsumeUint64(key).value_or(0)), definition);
+  };
+  ASSIGN_OR_RETURN(const std::string next_token, FillPage(transaction.view(), listing, select, page));
+  return page.Finish<v1::GetTableVersionsResponse>(next_token);
+}
+
+absl::StatusOr<v1::DeleteTableVersionResponse> DeleteTableVersion(const Call& call,
+                                                                  v1::DeleteTableVersionRequest& request) {
+  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteTable(call.caller, TableOf(request)));
+  ASSIGN_OR_RETURN(const Table table, RequireTable(transaction, TableOf(request)));
+  std::set<int64_t> deleted;
+  RETURN_IF_ERROR(DeleteVersion(transaction, table, request.version_id(), deleted));
+  RETURN_IF_ERROR(transaction.Commit());
+  return v1::DeleteTableVersionResponse();
+}
+
+absl::StatusOr<v1::BatchDeleteTableVersionResponse> BatchDeleteTableVersion(
+    const Call& call, v1::BatchDeleteTableVersionRequest& request) {
+  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteTable(call.caller, TableOf(request)));
+  ASSIGN_OR_RETURN(const Table table, RequireTable(transaction, TableOf(request)));
+  std::set<int64_t> deleted;
+  v1::BatchDeleteTableVersionResponse response;
+  for (const std::string& id : request.version_ids()) {
+    const absl::Status status = DeleteVersion(transaction, table, id, deleted);
+    if (IsItemError(status)) {
+      v1::TableVersionError& error = *response.add_errors();
+      error.set_table_name(table.name.table);
+      error.set_version_id(id);
+      DescribeError(status, *error.mutable_error_detail());
+    } else {
+      RETURN_IF_ERROR(status);
+    }
+  }
+  RETURN_IF_ERROR(transaction.Commit());
+  return response;
+}
+
+}  // namespace gluepot::catalog
