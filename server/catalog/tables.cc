@@ -5,6 +5,7 @@
 #include "server/catalog/defaults.h"
 #include "server/catalog/errors.h"
 #include "server/catalog/index_rules.h"
+#include "server/catalog/table_size.h"
 
 namespace gluepot::catalog {
 namespace {
@@ -31,7 +32,9 @@ absl::StatusOr<v1::Table> Define(const Caller& caller, const TableName& name, co
     return GlueError(kInvalidInput, "Parameters not supported for partition columns",
                      absl::StrCat("Remove Parameters from the partition key ", key.name(), "."));
   }
-  ASSIGN_OR_RETURN(v1::Table table, Parse<v1::Table>(Serialize(input)));
+  const std::string bytes = Serialize(input);
+  RETURN_IF_ERROR(CheckTableSize(bytes));
+  ASSIGN_OR_RETURN(v1::Table table, Parse<v1::Table>(bytes));
   table.set_name(name.table);
   table.set_database_name(name.database);
   table.set_catalog_id(caller.account);

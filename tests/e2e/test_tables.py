@@ -1,4 +1,6 @@
 import datetime
+import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -31,6 +33,11 @@ def _database(glue):
 
 def get(glue, name="t"):
     return glue.get_table(DatabaseName="db", Name=name)["Table"]
+
+
+def table_names(glue, **options):
+    pages = glue.get_paginator("get_tables").paginate(DatabaseName="db", **options)
+    return [table["Name"] for page in pages for table in page["TableList"]]
 
 
 def test_every_member_comes_back_as_sent(glue):
@@ -168,3 +175,98 @@ def test_a_member_that_cannot_be_honoured_is_refused(glue, operation, members):
         getattr(glue, operation)(DatabaseName="db", **members)
     assert list(members)[-1] in refusal.message
     assert get(glue)["VersionId"] == "0"
+
+
+def test_a_partition_key_may_repeat_a_column(glue):
+    create_table(glue, "id:string", StorageDescriptor={"Columns": columns("id:int")})
+    table = get(glue)
+    assert table["StorageDescriptor"]["Columns"] + table["PartitionKeys"] == columns("id:int", "id:string")
+
+
+def test_a_name_beside_the_input_must_agree_with_it(glue):
+    glue.create_table(DatabaseName="db", Name="T", TableInput={"Name": "t"})
+    with refused("InvalidInputException", "Name does not match the name in TableInput"):
+        glue.update_table(DatabaseName="db", Name="t", TableInput={"Name": "renamed"})
+    with refused("InvalidInputException", "TableInput cannot be null"):
+        glue.update_table(DatabaseName="db", Name="t")
+
+
+def test_overlapping_updates_without_a_version_each_add_one(glue):
+    create_table(glue)
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda _: glue.update_table(DatabaseName="db", TableInput={"Name": "t"}), range(16)))
+    assert get(glue)["VersionId"] == "16"
+
+
+@pytest.mark.parametrize(
+    ("most", "members"),
+    [
+        (2048, lambda text: {"Description": text}),
+        (255, lambda text: {"StorageDescriptor": {"Columns": [{"Name": "c", "Comment": text}]}}),
+        (131_072, lambda text: {"StorageDescriptor": {"Columns": [{"Name": "c", "Type": text}]}}),
+        (2056, lambda text: {"StorageDescriptor": {"Location": text}}),
+        (255, lambda text: {"Parameters": {text: ""}}),
+        (512_000, lambda text: {"Parameters": {"k": text}}),
+        (409_600, lambda text: {"TableType": "VIRTUAL_VIEW", "ViewOriginalText": text}),
+    ],
+)
+def test_longest_texts(glue, most, members):
+    create_table(glue, **members("x" * most))
+    with refused("ValidationException") as refusal:
+        create_table(glue, name="over", **members("x" * (most + 1)))
+    assert refusal.message.endswith(f"Member must have length less than or equal to {most}")
+
+
+def test_metadata_is_capped_at_a_megabyte_when_compressed(glue):
+    def noise(count):
+        """Parameters of 500,000 characters each, which compress to a little over half."""
+        return {str(seed): random.Random(seed).randbytes(250_000).hex() for seed in range(count)}
+
+    create_table(glue, name="repetitive", Parameters={str(key): "x" * 500_000 for key in range(5)})
+    create_table(glue, Parameters=noise(3))
+    for call, name in ((glue.create_table, "other"), (glue.update_table, "t")):
+        with refused("InvalidInputException", "Payload size of request exceeded limit") as refusal:
+            call(DatabaseName="db", TableInput={"Name": name, "Parameters": noise(4)})
+        assert "1 MiB" in refusal.hint
+    assert table_names(glue) == ["repetitive", "t"]
+    assert get(glue)["Parameters"] == noise(3)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "names"),
+    [
+        (".*", ["presales", "sales", "sales-eu"]),
+        ("*", ["presales", "sales", "sales-eu"]),
+        ("sal*", ["sales", "sales-eu"]),
+        ("*les", ["presales", "sales"]),
+        ("s*s", ["sales"]),
+        (r"\w+", ["presales", "sales"]),
+        ("SALES|pre*", ["presales", "sales"]),
+        ("sale", []),
+    ],
+)
+def test_a_pattern_is_a_glob_or_a_regex_over_the_whole_name(glue, pattern, names):
+    for name in ("sales", "sales-eu", "presales"):
+        create_table(glue, name=name)
+    assert table_names(glue, Expression=pattern) == names
+
+
+def test_page_sizes_of_the_listing(glue):
+    assert table_names(glue, MaxResults=1000) == []
+    with refused("ValidationException") as refusal:
+        table_names(glue, MaxResults=1001)
+    assert refusal.message.endswith("Member must have value less than or equal to 1000")
+    with refused("InvalidInputException", "MaxItems has to be a positive number"):
+        table_names(glue, MaxResults=0)
+
+
+def test_the_listing_keeps_only_the_attributes_asked_for(glue, account):
+    create_table(glue, "k:string", TableType="EXTERNAL_TABLE")
+    brief = {"Name": "t", "DatabaseName": "db", "CatalogId": account}
+    for attributes, row in (["NAME"], brief), (["NAME", "TABLE_TYPE"], brief | {"TableType": "EXTERNAL_TABLE"}):
+        assert glue.get_tables(DatabaseName="db", AttributesToGet=attributes)["TableList"] == [row]
+    with refused("InvalidInputException", "Attribute name is not a valid attribute to get."):
+        table_names(glue, AttributesToGet=["NAME", "OWNER"])
+    for attributes in (["TABLE_TYPE"], ["NAME", "LATEST_ICEBERG_METADATA"]):
+        with refused("InvalidInputException"):
+            table_names(glue, AttributesToGet=attributes)
