@@ -69,3 +69,23 @@ def test_list_by_name():
     assert names(wr.catalog.get_tables(name_suffix="les")) == ["presales", "sales"]
     assert names(wr.catalog.get_tables(name_contains="ale")) == ["presales", "sales", "sales_eu"]
     assert names(wr.catalog.get_tables(name_prefix="s", name_suffix="s")) == ["sales"]
+
+
+def test_search():
+    create_table(description="Till receipts")
+    create_table("stock")
+    assert names(wr.catalog.search_tables("receipts")) == ["sales"]
+    assert names(wr.catalog.search_tables("stock")) == ["stock"]
+    assert names(wr.catalog.search_tables("nothing")) == []
+
+
+def test_versions():
+    create_table()
+    create_table(columns={"id": "bigint", "total": "double"}, catalog_versioning=True)
+    versions = wr.catalog.get_table_versions(**SALES)
+    widths = [(version["VersionId"], len(version["Table"]["StorageDescriptor"]["Columns"])) for version in versions]
+    assert widths == [("1", 2), ("0", 1)]
+
+    create_table(columns={"id": "bigint", "tax": "double"}, catalog_versioning=False)
+    assert "tax" in wr.catalog.get_table_types(**SALES)
+    assert wr.catalog.get_table_number_of_versions(**SALES) == 2

@@ -16,6 +16,7 @@ from pyiceberg.exceptions import (
 from pyiceberg.types import StringType
 
 from programs import DEFAULT_REGION, TIMEOUT_SECONDS
+from shapes import TABLE
 
 SCHEMA = pa.schema([("id", pa.int64())])
 
@@ -80,6 +81,14 @@ def test_create_append_evolve_rename_and_drop(catalog, glue):
     catalog.drop_table("db.renamed")
     with pytest.raises(NoSuchTableError):
         catalog.load_table("db.renamed")
+
+
+@pytest.mark.parametrize(("settings", "kept"), [({}, ["2"]), ({"glue.skip-archive": "false"}, ["2", "1", "0"])])
+def test_commits_are_archived_only_on_request(catalog, connect, glue, settings, kept):
+    table = connect(**settings).create_table("db.t", SCHEMA)
+    append(table, 1)
+    append(table, 2)
+    assert [version["VersionId"] for version in glue.get_table_versions(**TABLE)["TableVersions"]] == kept
 
 
 def test_overlapping_writers_lose_no_acknowledged_commit(catalog, connect):
