@@ -1,0 +1,133 @@
+"""Holds the server's descriptors to botocore's model of Glue, and the manual's list of operations to both."""
+
+import re
+
+import botocore.session
+import pytest
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+from google.protobuf.descriptor import FieldDescriptor
+
+from programs import ROOT, run
+
+SENT_EMPTY = 99
+SCALARS = {
+    FieldDescriptor.TYPE_STRING: "string",
+    FieldDescriptor.TYPE_BYTES: "blob",
+    FieldDescriptor.TYPE_BOOL: "boolean",
+    FieldDescriptor.TYPE_INT32: "integer",
+    FieldDescriptor.TYPE_INT64: "long",
+    FieldDescriptor.TYPE_DOUBLE: "double",
+}
+
+# Each place where we differ from the model on purpose: (message.member, aspect).
+EXCEPTIONS = {
+    # The service takes 1,000, though the model says 100.
+    ("GetTablesRequest.MaxResults", "max"),
+    # Only in replies, and only for features that we lack: Iceberg metadata, row filters, Lake Formation's view checks.
+    ("Table.IcebergTableMetadata", "present"),
+    ("Table.RLSProperties", "present"),
+    ("Table.Status", "present"),
+}
+
+
+@pytest.fixture(scope="module")
+def pool(server, tmp_path_factory):
+    """The descriptors that the running server gives by reflection."""
+    path = tmp_path_factory.mktemp("descriptors") / "api.protoset"
+    result = run("grpcurl", "-plaintext", "-protoset-out", path, server.endpoint, "describe")
+    assert result.returncode == 0, result.stderr
+    pool = descriptor_pool.DescriptorPool()
+    for file in descriptor_pb2.FileDescriptorSet.FromString(path.read_bytes()).file:
+        pool.Add(file)
+    return pool
+
+
+@pytest.fixture(scope="module")
+def operations(pool):
+    return pool.FindServiceByName("gluepot.v1.Glue").methods
+
+
+def rules_of(field):
+    pool = field.file.pool
+    options = message_factory.GetMessageClass(pool.FindMessageTypeByName("google.protobuf.FieldOptions"))
+    extension = pool.FindExtensionByName("gluepot.v1.rules")
+    return options.FromString(field.GetOptions().SerializeToString()).Extensions[extension]
+
+
+def is_map(field):
+    return field.message_type is not None and field.message_type.GetOptions().map_entry
+
+
+def our_aspects(field, rules):
+    item = field.message_type.fields_by_name["value"] if is_map(field) else field
+    kind = "timestamp" if rules.time else "structure" if item.message_type else SCALARS[item.type]
+    bounds = ("min", "max", "item_min", "item_max", "key_min", "key_max")
+    return {
+        "type": f"map of {kind}" if is_map(field) else f"list of {kind}" if field.is_repeated else kind,
+        "required": rules.required,
+        "enum": set(rules.one_of),
+    } | {bound: getattr(rules, bound) for bound in bounds if rules.HasField(bound)}
+
+
+def item_of(shape):
+    return shape.member if shape.type_name == "list" else shape.value if shape.type_name == "map" else shape
+
+
+def model_aspects(shape, required):
+    item = item_of(shape)
+    aspects = {
+        "type": shape.type_name if item is shape else f"{shape.type_name} of {item.type_name}",
+        "required": required,
+        "enum": set(item.metadata.get("enum", ())),
+    }
+    parts = {"": shape, "item_": None if item is shape else item, "key_": getattr(shape, "key", None)}
+    for prefix, part in parts.items():
+        for bound in ("min", "max"):
+            value = part.metadata.get(bound) if part else None
+            is_number = part and part.type_name in ("integer", "long", "double")
+            if value is not None and (value != 0 or is_number):  # No length is below 0.
+                aspects[prefix + bound] = value
+    return aspects
+
+
+def differences(message, shape, seen):
+    """Yields ((message.member, aspect), how they differ), here and in all that `message` holds."""
+    if (message.name, shape.name) in seen:
+        return
+    seen.add((message.name, shape.name))
+    fields = {field.json_name: field for field in message.fields if field.number != SENT_EMPTY}
+    for name in fields.keys() | shape.members.keys():
+        place = f"{message.name}.{name}"
+        if name not in fields or name not in shape.members:
+            yield (place, "present"), "only ours has it" if name in fields else "only the model has it"
+            continue
+        field, member = fields[name], shape.members[name]
+        rules = rules_of(field)
+        ours, theirs = our_aspects(field, rules), model_aspects(member, name in shape.required_members)
+        for aspect in ours.keys() | theirs.keys():
+            if ours.get(aspect) != theirs.get(aspect):
+                yield (place, aspect), f"ours is {ours.get(aspect)}, the model's {theirs.get(aspect)}"
+        # What is inside a member that is always refused does not matter.
+        if ours["type"] == theirs["type"] and ours["type"].endswith("structure") and not rules.unsupported:
+            yield from differences(field.message_type, item_of(member), seen)
+
+
+def test_every_message_matches_the_model(operations):
+    model = botocore.session.get_session().get_service_model("glue")
+    seen_in_requests, seen_in_replies, found = set(), set(), {}
+    for method in operations:
+        operation = model.operation_model(method.name)
+        found |= dict(differences(method.input_type, operation.input_shape, seen_in_requests))
+        in_reply = differences(method.output_type, operation.output_shape, seen_in_replies)
+        # Only requests are validated, so a reply's bounds and enums have no effect.
+        found |= {key: detail for key, detail in in_reply if key[1] in ("present", "type")}
+    unexpected = [f"{key}: {found[key]}" for key in sorted(found.keys() - EXCEPTIONS)]
+    assert not unexpected, "\n".join(unexpected)
+    assert not EXCEPTIONS - found.keys(), "these exceptions are no longer needed"
+
+
+def test_the_manual_lists_the_operations_served(operations):
+    section = (ROOT / "docs/compatibility.md").read_text().partition("## Operations\n")[2].partition("\n## ")[0]
+    rows = re.findall(r"^\|[^|]+\|([^|]+)\|$", section, re.MULTILINE)[2:]
+    listed = [name.strip() for row in rows for name in row.split(",")]
+    assert sorted(listed) == sorted(method.name for method in operations)
