@@ -145,6 +145,13 @@ def test_refusals_are_logged_and_other_calls_only_if_verbose(start_server, verbo
     assert re.search(f"GetTable.*EntityNotFoundException.*{re.escape(refusal.hint)}", server.log())
 
 
+def test_the_verbose_log_says_how_partitions_were_read(start_server):
+    server = start_server("--verbose", "--sample")
+    expression = "region = 'us-east-1' AND dt = '2026-07-10' AND hour < '02'"
+    server.client().get_partitions(DatabaseName="analytics", TableName="orders", Expression=expression)
+    assert re.search(f"where {expression}: ok in .* ms, TABLE_ORDER, examined 2, returned 2\n", server.log())
+
+
 def test_grpc_has_reflection_and_health(server):
     assert {"gluepot.v1.Admin", "gluepot.v1.Glue"} <= set(grpcurl(server, "list").stdout.split())
     assert "rpc ExplainPartitions" in grpcurl(server, "describe", "gluepot.v1.Admin").stdout
