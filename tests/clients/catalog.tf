@@ -1,0 +1,104 @@
+# What test_terraform.py applies, beside the provider and the database from docs/clients.md.
+
+terraform {
+  required_providers {
+    aws = { source = "registry.terraform.io/hashicorp/aws" }
+  }
+}
+
+variable "revision" {
+  description = "Changing it updates the table, the partition and the function."
+  type        = string
+}
+
+locals {
+  catalog_id = aws_glue_catalog_database.sales.catalog_id
+  database   = aws_glue_catalog_database.sales.name
+}
+
+resource "aws_glue_catalog_table" "orders" {
+  catalog_id    = local.catalog_id
+  database_name = local.database
+  name          = "orders"
+  table_type    = "EXTERNAL_TABLE"
+  description   = var.revision
+  parameters    = { classification = "parquet" }
+
+  partition_keys {
+    name = "shop"
+    type = "string"
+  }
+  partition_keys {
+    name = "yr"
+    type = "int"
+  }
+
+  partition_index {
+    index_name = "by_yr"
+    keys       = ["yr"]
+  }
+
+  storage_descriptor {
+    location = "s3://bucket/orders"
+
+    ser_de_info {
+      serialization_library = "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe"
+    }
+    columns {
+      name = "id"
+      type = "bigint"
+    }
+  }
+}
+
+resource "aws_glue_partition" "north" {
+  catalog_id       = local.catalog_id
+  database_name    = local.database
+  table_name       = aws_glue_catalog_table.orders.name
+  partition_values = ["north", "2024"]
+
+  storage_descriptor {
+    location = "s3://bucket/orders/${var.revision}"
+  }
+}
+
+# The provider cannot mix inline and separate indexes on one table.
+resource "aws_glue_catalog_table" "returns" {
+  catalog_id    = local.catalog_id
+  database_name = local.database
+  name          = "returns"
+
+  partition_keys {
+    name = "dt"
+    type = "date"
+  }
+
+  storage_descriptor {
+    location = "s3://bucket/returns"
+  }
+}
+
+resource "aws_glue_partition_index" "by_dt" {
+  catalog_id    = local.catalog_id
+  database_name = local.database
+  table_name    = aws_glue_catalog_table.returns.name
+
+  partition_index {
+    index_name = "by_dt"
+    keys       = ["dt"]
+  }
+}
+
+resource "aws_glue_user_defined_function" "twice" {
+  catalog_id    = local.catalog_id
+  database_name = local.database
+  name          = "twice"
+  class_name    = "example.${var.revision}.Twice"
+  owner_name    = "billing"
+  owner_type    = "GROUP"
+
+  resource_uris {
+    resource_type = "JAR"
+    uri           = "s3://bucket/twice.jar"
+  }
+}

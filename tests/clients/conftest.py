@@ -1,0 +1,60 @@
+"""Fixtures for real clients. They share one server and its default catalog, and each test gets a database name."""
+
+import itertools
+import shlex
+import sys
+
+import pytest
+
+from installed import PYTHON_PACKAGES
+from manual import snippets
+from programs import Server
+
+if not PYTHON_PACKAGES.is_dir():
+    raise pytest.UsageError("the clients are not installed; run scripts/test --clients")
+sys.path.append(str(PYTHON_PACKAGES))
+
+_numbers = itertools.count(1)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, _isolated_environment):
+    """The shared server. It logs each call, and the manual's keys and region are in the environment while it runs."""
+    server = Server(tmp_path_factory.mktemp("server"), ["--verbose"])
+    with pytest.MonkeyPatch.context() as patch:
+        [export] = snippets("Clients", server)
+        for assignment in shlex.split(export)[1:]:
+            patch.setenv(*assignment.split("="))
+        yield server
+    assert server.stop() == 0, server.log()
+
+
+@pytest.fixture
+def glue(server):
+    """A boto3 client on the catalog that the clients use."""
+    return server.client()
+
+
+@pytest.fixture
+def database():
+    """A database name that no other test uses."""
+    return f"db{next(_numbers)}"
+
+
+@pytest.fixture(scope="session")
+def trino(server, closed_port, tmp_path_factory):
+    """Trino, with the catalogs `hive`, `canonical` (Hive, sending numeric filters too) and `iceberg`."""
+    from trino_server import Trino  # Its client is not on the path until this module has run.
+
+    warehouse = tmp_path_factory.mktemp("warehouse")
+    hive, canonical_keys = snippets("Trino with Hive tables", server, warehouse)
+    [iceberg] = snippets("Trino with Iceberg tables", server, warehouse)
+    # Trino's AWS SDK predates AWS_ENDPOINT_URL, which keeps the other clients on loopback.
+    guards = "".join(f"hive.{name}.endpoint=http://127.0.0.1:{closed_port}\n" for name in ("s3", "metastore.glue.sts"))
+    catalogs = {"hive": hive + guards, "canonical": hive + canonical_keys + guards, "iceberg": iceberg + guards}
+    trino = Trino(tmp_path_factory.mktemp("trino"), catalogs)
+    try:
+        trino.wait_until_ready()
+        yield trino
+    finally:
+        trino.stop()

@@ -1,0 +1,12 @@
+"""Where scripts/install-clients puts the clients."""
+
+from programs import ROOT
+
+CLIENTS = ROOT / "build/clients"
+CONDA = CLIENTS / "conda"
+JARS = CLIENTS / "jars"
+PYTHON_PACKAGES = CLIENTS / "python"
+JAVA_HOME = CONDA / "lib/jvm"
+
+# These JVMs live for a minute or two, so starting fast matters more than peak speed.
+QUICK_JVM_FLAGS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]

@@ -1,0 +1,68 @@
+"""Runs a one-node Trino on loopback."""
+
+import socket
+import subprocess
+import time
+
+import trino
+
+from installed import CONDA, JAVA_HOME, QUICK_JVM_FLAGS
+
+HOME = CONDA / "opt/trino-server"
+START_SECONDS = 300
+
+CONFIG = """\
+node.environment=test
+node.bind-ip=127.0.0.1
+node.internal-address=127.0.0.1
+http-server.http.port={port}
+http-server.log.enabled=false
+discovery.uri=http://127.0.0.1:{port}
+"""
+
+
+class Trino:
+    """A running Trino. `catalogs` maps each catalog's name to the text of its properties file."""
+
+    def __init__(self, folder, catalogs):
+        self._port = _free_port()
+        self._log_path = folder / "trino.log"
+        (folder / "etc/catalog").mkdir(parents=True)
+        (folder / "etc/config.properties").write_text(CONFIG.format(port=self._port))
+        for name, properties in catalogs.items():
+            (folder / f"etc/catalog/{name}.properties").write_text(properties)
+        (folder / "plugin").mkdir()
+        for plugin in ("hive", "iceberg"):  # Loading all of them takes far longer.
+            (folder / "plugin" / plugin).symlink_to(HOME / "plugin" / plugin)
+
+        flags = [*QUICK_JVM_FLAGS, "-Xmx2G", "-Djdk.attach.allowAttachSelf=true", "-Dconfig=etc/config.properties"]
+        with self._log_path.open("wb") as log:
+            self._process = subprocess.Popen(
+                [JAVA_HOME / "bin/java", *flags, "-cp", HOME / "lib/*", "io.trino.server.TrinoServer"],
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+
+    def wait_until_ready(self):
+        deadline = time.monotonic() + START_SECONDS
+        while "SERVER STARTED" not in (log := self._log_path.read_text()):
+            if self._process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"Trino did not start. Its log ends:\n{log[-5000:]}")
+            time.sleep(0.2)
+
+    def execute(self, statement, catalog, schema):
+        """Runs a statement to its end and returns the rows as tuples."""
+        with trino.dbapi.connect("127.0.0.1", self._port, user="test", catalog=catalog, schema=schema) as connection:
+            return [tuple(row) for row in connection.cursor().execute(statement).fetchall()]
+
+    def stop(self):
+        self._process.kill()
+        self._process.wait()
+
+
+def _free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
