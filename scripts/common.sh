@@ -66,7 +66,8 @@ use_python_tools() {
   if ! cmp -s "$pins" "$venv/requirements.txt"; then
     install_packages python3 python3-venv ca-certificates
     say "installing the Python test tools into $venv"
-    python3 -m venv --clear "$venv"
+    rm -rf "$venv"
+    python3 -m venv "$venv"
     "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement "$pins" >&2
     cp "$pins" "$venv/requirements.txt"
   fi
