@@ -2,6 +2,7 @@
 
 #include <utf8proc.h>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
 
@@ -20,7 +21,13 @@ bool IsControl(utf8proc_int32_t code_point) {
 
 std::string Printable(absl::string_view text) {
   std::string printable;
+  printable.reserve(text.size());
   while (!text.empty()) {
+    if (absl::ascii_isprint(text.front())) {  // Nearly all text, and far cheaper to recognise.
+      printable += text.front();
+      text.remove_prefix(1);
+      continue;
+    }
     utf8proc_int32_t code_point = 0;
     const utf8proc_ssize_t read =
         utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), text.size(), &code_point);

@@ -5,7 +5,9 @@
 #include <google/protobuf/message.h>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "proto/codec/json.h"
+#include "proto/printable.h"
 #include "proto/status_macros.h"
 
 namespace gluepot::cli {
@@ -23,6 +25,10 @@ std::string Encode(const google::protobuf::Message& message) {
   return wire;
 }
 
+// JSON lets DEL, the C1 codes and direction overrides stand as they are, and a terminal would act on them. Printable's
+// escapes are JSON's too, except the one for DEL.
+std::string ForTerminal(absl::string_view json) { return Printable(absl::StrReplaceAll(json, {{"\x7f", "\\u007f"}})); }
+
 }  // namespace
 
 absl::Status PrintJson(const google::protobuf::Message& message) {
@@ -32,14 +38,14 @@ absl::Status PrintJson(const google::protobuf::Message& message) {
 absl::Status PrintJson(const google::protobuf::Descriptor& type, absl::string_view wire) {
   std::string json;
   RETURN_IF_ERROR(codec::AppendWireAsJson(type, wire, json));
-  absl::PrintF("%s\n", json);
+  absl::PrintF("%s\n", ForTerminal(json));
   return absl::OkStatus();
 }
 
 absl::Status JsonList::Add(const google::protobuf::Message& item) {
   std::string json = opened_ ? "," : absl::StrFormat("{\"%s\":[", member_);
   RETURN_IF_ERROR(codec::AppendWireAsJson(*item.GetDescriptor(), Encode(item), json));
-  absl::PrintF("%s", json);
+  absl::PrintF("%s", ForTerminal(json));
   opened_ = true;
   return absl::OkStatus();
 }
