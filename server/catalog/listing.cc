@@ -7,7 +7,7 @@
 namespace gluepot::catalog {
 
 bool PageBuilder::Add(absl::string_view item) {
-  if (room_ == 0 || (!bytes_.empty() && bytes_.size() + item.size() > kReplyBytes)) return false;
+  if (room_ == 0 || (!bytes_.empty() && other_bytes_ + bytes_.size() + item.size() > kReplyBytes)) return false;
   --room_;
   codec::AppendLengthDelimited(items_field_, item, bytes_);
   return true;

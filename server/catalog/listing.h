@@ -14,7 +14,9 @@ namespace gluepot::catalog {
 // Collects one page, which ends at a number of items or at the reply's byte budget.
 class PageBuilder {
  public:
-  PageBuilder(int items_field, int limit) : items_field_(items_field), room_(limit) {}
+  // `other_bytes` is the most that the rest of the reply may take.
+  PageBuilder(int items_field, int limit, size_t other_bytes = 0)
+      : items_field_(items_field), room_(limit), other_bytes_(other_bytes) {}
 
   // False, with nothing added, if the page is full. The first item always fits.
   bool Add(absl::string_view item);
@@ -38,6 +40,7 @@ class PageBuilder {
  private:
   int items_field_;
   int room_;
+  size_t other_bytes_;
   std::string bytes_;
 };
 

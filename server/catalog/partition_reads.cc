@@ -112,7 +112,8 @@ absl::StatusOr<Encoded<v1::BatchGetPartitionResponse>> BatchGetPartition(const C
   }
   ASSIGN_OR_RETURN(const Transaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(const Table table, RequireTable(transaction, TableOf(request)));
-  PageBuilder page(Response::kPartitionsFieldNumber, static_cast<int>(ids.size()));
+  // Nearly all of the request may come back as UnprocessedKeys.
+  PageBuilder page(Response::kPartitionsFieldNumber, static_cast<int>(ids.size()), request.ByteSizeLong());
   ASSIGN_OR_RETURN(const Fetched fetched,
                    FetchRows(transaction, table, std::vector<absl::string_view>(ids.begin(), ids.end()),
                              /*exclude_columns=*/false, page));

@@ -16,8 +16,8 @@
 namespace gluepot::rpc {
 namespace {
 
-// Each running call has a thread. Past this many, gRPC refuses with RESOURCE_EXHAUSTED.
-constexpr int kMaxThreads = 2000;
+// Beyond those of running calls. They keep gRPC's own refusal, which names no limit, from coming before ours.
+constexpr int kSpareThreads = 256;
 
 // A thread that finishes a call exits if this many are waiting already. With gRPC's default of 2, concurrent callers
 // would start and end threads all the time.
@@ -30,11 +30,11 @@ constexpr std::chrono::milliseconds kStopGrace{500};
 Server::Server() = default;
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(catalog::Catalog& catalog, const std::string& address,
-                                                      int max_request_bytes) {
+                                                      int max_request_bytes, const Limits& limits) {
   std::unique_ptr<Server> server(new Server);
   for (const google::protobuf::MethodDescriptor* method : api::Methods()) {
     std::unique_ptr<Service>& service = server->services_[std::string(method->service()->full_name())];
-    if (service == nullptr) service = std::make_unique<Service>(catalog);
+    if (service == nullptr) service = std::make_unique<Service>(catalog, server->running_calls_, limits.running_calls);
     service->Add(*method);
   }
 
@@ -45,7 +45,11 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(catalog::Catalog& catalog,
   builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &server->port_);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two servers would silently share a port.
   builder.SetMaxReceiveMessageSize(max_request_bytes);
-  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxThreads));
+  builder.SetResourceQuota(
+      grpc::ResourceQuota().SetMaxThreads(limits.running_calls + kSpareThreads).Resize(limits.buffer_bytes));
+  const int idle_ms = static_cast<int>(limits.idle_time.count());
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, idle_ms);
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, idle_ms);
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kMaxWaitingThreads);
   for (const auto& [name, service] : server->services_) builder.RegisterService(service.get());
 

@@ -7,7 +7,9 @@
 
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "proto/glue_error.h"
 #include "proto/grpc_error/grpc_error.h"
 
 namespace gluepot::rpc {
@@ -15,6 +17,13 @@ namespace {
 
 using google::protobuf::MethodDescriptor;
 using grpc::ByteBuffer;
+
+constexpr Exception kTooManyCalls{"ThrottlingException", absl::StatusCode::kResourceExhausted};
+
+grpc::Status Refuse(const MethodDescriptor& method, const absl::Status& error) {
+  api::LogRefusal(method.name(), error);
+  return ToGrpcStatus(error);
+}
 
 absl::string_view Metadata(const grpc::ServerContext& context, const char* key) {
   const auto entry = context.client_metadata().find(key);
@@ -34,10 +43,7 @@ grpc::Status Answer(catalog::Catalog& catalog, const MethodDescriptor& method, c
                     const ByteBuffer& request, ByteBuffer& response) {
   const absl::StatusOr<catalog::Caller> caller =
       api::IdentifyCaller(Metadata(context, "gluepot-account"), Metadata(context, "gluepot-region"));
-  if (!caller.ok()) {
-    api::LogRefusal(method.name(), caller.status());
-    return ToGrpcStatus(caller.status());
-  }
+  if (!caller.ok()) return Refuse(method, caller.status());
   grpc::Slice bytes;
   if (!request.TrySingleSlice(&bytes).ok()) {
     if (grpc::Status joined = request.DumpToSingleSlice(&bytes); !joined.ok()) return joined;
@@ -56,6 +62,12 @@ void Service::Add(const MethodDescriptor& method) {
   const std::string& path = paths_.emplace_back(absl::StrCat("/", method.service()->full_name(), "/", method.name()));
   const auto answer = [&method](Service* service, grpc::ServerContext* context, const ByteBuffer* request,
                                 ByteBuffer* response) {
+    const absl::Cleanup leave = [service] { --service->running_calls_; };
+    if (++service->running_calls_ > service->max_running_calls_) {
+      const std::string message =
+          absl::StrCat("The server is at its limit of ", service->max_running_calls_, " running gRPC calls.");
+      return Refuse(method, GlueError(kTooManyCalls, message, "Try again, with fewer calls at once."));
+    }
     return Answer(service->catalog_, method, *context, *request, *response);
   };
   AddMethod(new grpc::internal::RpcServiceMethod(

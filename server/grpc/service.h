@@ -2,6 +2,7 @@
 
 #include <grpcpp/impl/service_type.h>
 
+#include <atomic>
 #include <deque>
 #include <string>
 
@@ -13,13 +14,17 @@ namespace gluepot::rpc {
 // message, so stored rows go out as they are.
 class Service final : public grpc::Service {
  public:
-  explicit Service(catalog::Catalog& catalog) : catalog_(catalog) {}
+  // `running_calls` is the tally that all services keep against `max_running_calls`.
+  Service(catalog::Catalog& catalog, std::atomic<int>& running_calls, int max_running_calls)
+      : catalog_(catalog), running_calls_(running_calls), max_running_calls_(max_running_calls) {}
 
   // All methods must be of one service, and be added before the server starts.
   void Add(const google::protobuf::MethodDescriptor& method);
 
  private:
   catalog::Catalog& catalog_;
+  std::atomic<int>& running_calls_;
+  int max_running_calls_;
   std::deque<std::string> paths_;  // gRPC keeps pointers to these.
 };
 

@@ -82,7 +82,40 @@ class RequestParser final : public beast::http::basic_parser<true> {
   bool in_body_ = false;
 };
 
-Response RefuseUnreadable(const beast::error_code& error) {
+// One body's part in a tally of all large bodies, which it leaves on destruction.
+class BodyShare {
+ public:
+  explicit BodyShare(std::atomic<size_t>& tally) : tally_(tally) {}
+  BodyShare(const BodyShare&) = delete;
+  BodyShare& operator=(const BodyShare&) = delete;
+  ~BodyShare() {
+    if (counted_ > 0) tally_ -= counted_;
+  }
+
+  // False, with nothing more counted, if that would take the tally past `limit`.
+  bool GrowTo(size_t size, size_t limit) {
+    if (size <= kSmallBodyBytes) return true;
+    const size_t more = size - counted_;
+    size_t before = tally_;
+    do {
+      if (before + more > limit) return false;
+    } while (!tally_.compare_exchange_weak(before, before + more));
+    counted_ = size;
+    return true;
+  }
+
+ private:
+  std::atomic<size_t>& tally_;
+  size_t counted_ = 0;
+};
+
+Response RefuseUnreadable(const beast::error_code& error, const Limits& limits) {
+  if (error == boost::system::errc::not_enough_memory) {
+    const std::string message = absl::StrCat("The server is at its limit of ", limits.large_body_bytes >> 20,
+                                             " MiB of large requests at once.");
+    return Refuse(StatusCode::kServiceUnavailable,
+                  GlueError(kServiceUnavailable, message, "Try again, or send smaller batches."));
+  }
   if (error == ParseError::body_limit) {
     const std::string message = absl::StrCat("The request body is over the limit of ", kMaxBodyBytes >> 20, " MiB.");
     return Refuse(StatusCode::kContentTooLarge, GlueError(kRequestTooLarge, message, "Send smaller batches."));
@@ -93,8 +126,8 @@ Response RefuseUnreadable(const beast::error_code& error) {
     return Refuse(StatusCode::kHeadersTooLarge, GlueError(kRequestTooLarge, message));
   }
   if (error == boost::system::errc::timed_out) {
-    const std::string message =
-        absl::StrCat("The request did not arrive within the limit of ", kMaxRequestTime.count(), " seconds.");
+    const std::string message = absl::StrCat("The request did not arrive within the limit of ",
+                                             std::chrono::duration<double>(limits.request_time).count(), " seconds.");
     return Refuse(StatusCode::kRequestTimeout, GlueError(kRequestTimeout, message));
   }
   return Refuse(StatusCode::kBadRequest,
@@ -104,7 +137,8 @@ Response RefuseUnreadable(const beast::error_code& error) {
 
 class Connection {
  public:
-  Connection(const Socket& socket, const Handler& handler) : socket_(socket), handler_(handler) {}
+  Connection(const Socket& socket, const Handler& handler, const Limits& limits, std::atomic<size_t>& large_body_bytes)
+      : socket_(socket), handler_(handler), limits_(limits), large_body_bytes_(large_body_bytes) {}
 
   void Serve() {
     while (received_.size() > 0 || ReceiveMore()) {
@@ -115,26 +149,33 @@ class Connection {
  private:
   // Returns whether another request may follow.
   bool ServeRequest() {
+    BodyShare share(large_body_bytes_);
     RequestParser parser;
-    const beast::error_code error = ReadRequest(parser);
+    const beast::error_code error = ReadRequest(parser, share);
     const Request& request = parser.request();
-    const Response response = error ? RefuseUnreadable(error) : handler_(request, [this] { return socket_.HungUp(); });
+    const Response response =
+        error ? RefuseUnreadable(error, limits_) : handler_(request, [this] { return socket_.HungUp(); });
     const bool keep_alive = !error && parser.keep_alive();
     const absl::string_view body = request.method == "HEAD" ? absl::string_view() : response.body;
-    return socket_.Send(FormatHead(response, keep_alive), body) && keep_alive;
+    return socket_.Send(FormatHead(response, keep_alive), body, limits_.reply_time) && keep_alive;
   }
 
   // Leaves whatever follows the request in `received_`.
-  beast::error_code ReadRequest(RequestParser& parser) {
-    const Clock::time_point deadline = Clock::now() + kMaxRequestTime;
+  beast::error_code ReadRequest(RequestParser& parser, BodyShare& share) {
+    const Clock::time_point deadline = Clock::now() + limits_.request_time;
     while (true) {
       beast::error_code error;
       received_.consume(parser.put(received_.data(), error));
       if (error && error != ParseError::need_more) return error;
+      if (!share.GrowTo(parser.request().body.size(), limits_.large_body_bytes)) {
+        return make_error_code(boost::system::errc::not_enough_memory);
+      }
       if (parser.is_done()) return {};
       // Beast sets no bound of its own on a chunk's header or on trailers.
       if (received_.size() > kMaxHeaderBytes) return ParseError::header_limit;
-      if (parser.TakeContinue() && !socket_.Send("HTTP/1.1 100 Continue\r\n\r\n")) return ParseError::partial_message;
+      if (parser.TakeContinue() && !socket_.Send("HTTP/1.1 100 Continue\r\n\r\n", {}, limits_.reply_time)) {
+        return ParseError::partial_message;
+      }
       if (!socket_.WaitToReceive(deadline)) return make_error_code(boost::system::errc::timed_out);
       if (!ReceiveMore()) return ParseError::partial_message;
     }
@@ -156,11 +197,16 @@ class Connection {
 
   const Socket& socket_;
   const Handler& handler_;
+  const Limits& limits_;
+  std::atomic<size_t>& large_body_bytes_;
   beast::flat_buffer received_;
 };
 
 }  // namespace
 
-void ServeConnection(const Socket& socket, const Handler& handler) { Connection(socket, handler).Serve(); }
+void ServeConnection(const Socket& socket, const Handler& handler, const Limits& limits,
+                     std::atomic<size_t>& large_body_bytes) {
+  Connection(socket, handler, limits, large_body_bytes).Serve();
+}
 
 }  // namespace gluepot::http

@@ -5,8 +5,11 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "proto/glue_error.h"
 
 namespace gluepot::http {
+
+inline constexpr Exception kServiceUnavailable{"ServiceUnavailableException", absl::StatusCode::kUnavailable};
 
 enum class StatusCode {
   kOk = 200,

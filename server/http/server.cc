@@ -12,16 +12,17 @@
 namespace gluepot::http {
 namespace {
 
-constexpr Exception kServiceUnavailable{"ServiceUnavailableException", absl::StatusCode::kUnavailable};
-
 constexpr std::chrono::milliseconds kStopGrace{500};
 constexpr std::chrono::milliseconds kAcceptRetryDelay{100};
 constexpr size_t kMaxTurnedAway = 64;
 
 }  // namespace
 
-Server::Server(Socket listener, Handler handler)
-    : listener_(std::move(listener)), handler_(std::move(handler)), acceptor_([this] { AcceptClients(); }) {}
+Server::Server(Socket listener, Handler handler, const Limits& limits)
+    : listener_(std::move(listener)),
+      handler_(std::move(handler)),
+      limits_(limits),
+      acceptor_([this] { AcceptClients(); }) {}
 
 Server::~Server() {
   std::unique_lock lock(mutex_);
@@ -41,7 +42,7 @@ Server::~Server() {
 
 void Server::AcceptClients() {
   while (true) {
-    absl::StatusOr<Socket> socket = listener_.Accept();
+    absl::StatusOr<Socket> socket = listener_.Accept(limits_.idle_time);
     if (const std::scoped_lock lock(mutex_); stopping_) return;
     if (socket.ok()) {
       Admit(*std::move(socket));
@@ -54,9 +55,9 @@ void Server::AcceptClients() {
 
 void Server::Admit(Socket socket) {
   const std::scoped_lock lock(mutex_);
-  if (clients_.size() >= kMaxConnections) {
+  if (clients_.size() >= limits_.connections) {
     return TurnAway(std::move(socket),
-                    absl::StrCat("The server is at its limit of ", kMaxConnections, " connections."));
+                    absl::StrCat("The server is at its limit of ", limits_.connections, " connections."));
   }
   const auto client = clients_.insert(clients_.end(), Client{.socket = std::move(socket)});
   try {
@@ -72,7 +73,7 @@ void Server::Admit(Socket socket) {
 void Server::TurnAway(Socket socket, absl::string_view reason) {
   const Response response = Refuse(StatusCode::kServiceUnavailable,
                                    GlueError(kServiceUnavailable, reason, "Close or reuse idle connections."));
-  socket.Send(FormatHead(response, /*keep_alive=*/false), response.body);
+  socket.Send(FormatHead(response, /*keep_alive=*/false), response.body, /*time=*/{});
   socket.StopSending();
   turned_away_.push_back(std::move(socket));
   if (turned_away_.size() > kMaxTurnedAway) turned_away_.pop_front();
@@ -80,7 +81,7 @@ void Server::TurnAway(Socket socket, absl::string_view reason) {
 
 void Server::Serve(std::list<Client>::iterator client) {
   try {
-    ServeConnection(client->socket, handler_);
+    ServeConnection(client->socket, handler_, limits_, large_body_bytes_);
   } catch (const std::exception& error) {  // Such as running out of memory. It costs only this connection.
     api::LogRefusal("HTTP", absl::InternalError(error.what()));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <list>
@@ -7,6 +8,7 @@
 #include <thread>
 
 #include "server/http/connection.h"
+#include "server/http/limits.h"
 #include "server/http/socket.h"
 
 namespace gluepot::http {
@@ -15,7 +17,7 @@ namespace gluepot::http {
 class Server {
  public:
   // Starts at once.
-  Server(Socket listener, Handler handler);
+  Server(Socket listener, Handler handler, const Limits& limits = {});
 
   // Gives running calls a moment to reply, drops every connection, and returns once no handler runs.
   ~Server();
@@ -33,6 +35,8 @@ class Server {
 
   const Socket listener_;
   const Handler handler_;
+  const Limits limits_;
+  std::atomic<size_t> large_body_bytes_ = 0;
   std::deque<Socket> turned_away_;  // Only the accepting thread uses it.
 
   std::mutex mutex_;  // Guards the next four.

@@ -13,7 +13,7 @@
 #include <memory>
 #include <system_error>
 
-#include "server/http/limits.h"
+#include "absl/time/time.h"
 
 namespace gluepot::http {
 namespace {
@@ -68,11 +68,11 @@ uint16_t Socket::LocalPort() const {
   return ntohs(address.sin6_port);
 }
 
-absl::StatusOr<Socket> Socket::Accept() const {
+absl::StatusOr<Socket> Socket::Accept(std::chrono::milliseconds idle_time) const {
   Socket client(accept4(descriptor_, nullptr, nullptr, SOCK_CLOEXEC));
   // A time-out on the socket itself saves a poll before every request.
   if (client.descriptor_ < 0 || !SetOption(client.descriptor_, IPPROTO_TCP, TCP_NODELAY, 1) ||
-      !SetOption(client.descriptor_, SOL_SOCKET, SO_RCVTIMEO, timeval{.tv_sec = kMaxIdleTime.count()})) {
+      !SetOption(client.descriptor_, SOL_SOCKET, SO_RCVTIMEO, absl::ToTimeval(absl::FromChrono(idle_time)))) {
     return LastError();
   }
   return client;
@@ -88,8 +88,8 @@ size_t Socket::Receive(absl::Span<char> buffer) const {
 
 bool Socket::WaitToReceive(Clock::time_point deadline) const { return WaitFor(descriptor_, POLLIN, deadline); }
 
-bool Socket::Send(absl::string_view head, absl::string_view body) const {
-  const Clock::time_point deadline = Clock::now() + kMaxReplyTime;
+bool Socket::Send(absl::string_view head, absl::string_view body, std::chrono::milliseconds time) const {
+  const Clock::time_point deadline = Clock::now() + time;
   while (!head.empty() || !body.empty()) {
     std::array parts = {ToIovec(head), ToIovec(body)};
     const msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};

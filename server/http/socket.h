@@ -26,17 +26,17 @@ class Socket {
 
   uint16_t LocalPort() const;
 
-  // Blocks until a client connects or StopReceiving is called.
-  absl::StatusOr<Socket> Accept() const;
+  // Blocks until a client connects or StopReceiving is called. `idle_time` is for the new socket's Receive.
+  absl::StatusOr<Socket> Accept(std::chrono::milliseconds idle_time) const;
 
-  // Waits up to kMaxIdleTime for bytes, and returns how many it stored: 0 if none came or none ever will.
+  // Waits up to the idle time for bytes, and returns how many it stored: 0 if none came or none ever will.
   size_t Receive(absl::Span<char> buffer) const;
 
   // False if `deadline` passes while Receive would still block.
   bool WaitToReceive(Clock::time_point deadline) const;
 
-  // False if the peer has gone or has not taken it all within kMaxReplyTime.
-  bool Send(absl::string_view head, absl::string_view body = {}) const;
+  // False if the peer has gone or has not taken it all within `time`.
+  bool Send(absl::string_view head, absl::string_view body, std::chrono::milliseconds time) const;
 
   // Whether the peer has closed its side, or StopReceiving was called. Does not block.
   bool HungUp() const;

@@ -12,7 +12,9 @@ import uuid
 
 import pytest
 
+from plain_client import PlainClient
 from programs import DEFAULT_ACCOUNT, DEFAULT_REGION, TIMEOUT_SECONDS
+from shapes import TABLE, create_table
 
 MAX_BODY_BYTES = 64 << 20
 MAX_CONNECTIONS = 2000
@@ -227,6 +229,53 @@ def test_web_pages_are_kept_out(connection, account, lines, allowed):
         assert reply.status == (200 if allowed else 403)
         assert not [name for name in reply.headers if name.lower().startswith("access-control")]
     assert database_names(connection, signed(account)) == (["db"] if allowed else [])
+
+
+@pytest.mark.parametrize(("origin", "status"), [("https://page.example", 403), ("http://localhost:4570", 404)])
+def test_no_preflight_is_granted(connection, origin, status):
+    asks = ["Access-Control-Request-Method: POST", "Access-Control-Request-Private-Network: true"]
+    reply = connection.ask(head("Host: localhost:4570", f"Origin: {origin}", *asks, start="OPTIONS / HTTP/1.1"))
+    assert reply.status == status
+    assert not [name for name in reply.headers if name.lower().startswith("access-control")]
+
+
+def test_a_get_cannot_call_an_operation(connection):
+    assert connection.ask(head("X-Amz-Target: AWSGlue.GetDatabases", start="GET / HTTP/1.1")).status == 404
+
+
+def test_headers_and_paths_reach_the_log_as_plain_text(start_server):
+    server = start_server()
+    before = server.log()
+    odd = "\xc2\x9b2J\xc2\x85\xff"
+    requests = [
+        call(f"AWSGlue.{odd}"),
+        call(odd),
+        call("AWSGlue.GetDatabases", {}, f"Origin: {odd}"),
+        call("AWSGlue.GetDatabases", {}, f"Host: {odd}", "User-Agent: Mozilla/5.0"),
+        head(start=f"GET /{odd} HTTP/1.1"),
+    ]
+    with Connection(server) as connection:
+        assert [connection.ask(request).status for request in requests] == [501, 400, 403, 403, 404]
+    lines = server.log().removeprefix(before).splitlines()
+    assert [line.isprintable() and "\\u009b2J" in line for line in lines] == [True] * len(requests)
+
+
+def test_deep_json_is_refused_and_the_limit_named(connection):
+    reply = connection.ask(call("AWSGlue.GetDatabases", b'{"New":' + b"[" * 100_000 + b"]" * 100_000 + b"}"))
+    assert reply.status == 400
+    assert "limit of 64 levels" in reply.body["Message"]
+
+
+def test_a_scan_stops_when_its_caller_has_gone(start_server):
+    server = start_server()
+    create_table(server.client(), "k:string")
+    PlainClient(server).fill(TABLE, [[str(number)] for number in range(20_000)])
+    request = call("AWSGlue.GetPartitions", TABLE | {"Expression": "k LIKE '%x'"})
+    with Connection(server) as connection:
+        assert connection.ask(request).body == {"Partitions": []}
+        connection.socket.sendall(request, socket.MSG_MORE)  # Held back, to arrive in one packet with the goodbye.
+        connection.socket.shutdown(socket.SHUT_WR)
+        assert "the scan was stopped" in connection.read().body["Message"]
 
 
 def test_stalled_connections_block_nobody_until_the_limit_which_is_named(start_server):
