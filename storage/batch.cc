@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "proto/status_macros.h"
 #include "storage/engine.h"
+#include "storage/reclaimer.h"
 #include "storage/view.h"
 
 namespace gluepot::storage {
@@ -13,7 +14,7 @@ constexpr size_t kMaxKeysDeletedSingly = 512;
 
 }  // namespace
 
-Batch::Batch(const Engine& engine) : engine_(engine) {}
+Batch::Batch(const View& view) : engine_(*view.engine_) {}
 
 Batch::Batch(Batch&& other) noexcept = default;
 
@@ -36,22 +37,26 @@ absl::Status Batch::Drop(const View& view, Family family, const std::string& pre
   Cursor cursor = view.Scan(family, prefix);
   for (bool found = cursor.Seek(); found && keys.size() <= kMaxKeysDeletedSingly; found = cursor.Next()) {
     keys.push_back(absl::StrCat(prefix, cursor.key()));
+    debris_.bytes += keys.back().size() + cursor.value().size();
   }
   RETURN_IF_ERROR(cursor.status());
   if (keys.size() <= kMaxKeysDeletedSingly) {
     for (const std::string& key : keys) Delete(family, key);
   } else {
     writes().DeleteRange(engine_.handle(family), prefix, PrefixEnd(prefix));
-    dropped_ranges_.push_back({family, prefix});
+    Put(Family::kMeta, DroppedRangeKey(family, prefix), "");
+    debris_.has_ranges = true;
   }
   return absl::OkStatus();
 }
 
 absl::Status Batch::Drop(const View& view, const Owner& owner) {
-  ++drops_;
+  ++debris_.drops;
   const std::string prefix = OwnerPrefix(owner);
   for (const Family family : kFamilies) RETURN_IF_ERROR(Drop(view, family, prefix));
   return absl::OkStatus();
 }
+
+absl::Status Batch::Commit() { return writes_ == nullptr ? absl::OkStatus() : engine_.Write(*writes_, debris_); }
 
 }  // namespace gluepot::storage

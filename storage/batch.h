@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
@@ -17,14 +16,18 @@ namespace gluepot::storage {
 class Engine;
 class View;
 
-struct DroppedRange {
-  Family family;
-  std::string prefix;
+// What a batch's drops leave for the reclaimer.
+struct Debris {
+  int drops = 0;
+  size_t bytes = 0;  // Of the entries deleted one by one.
+  bool has_ranges = false;
 };
 
-// Changes that Store::Write applies together, in order.
+// Changes that Commit applies together, in order.
 class Batch {
  public:
+  // The batch must not outlive the view, which is the one that its changes are based on.
+  explicit Batch(const View& view);
   Batch(Batch&& other) noexcept;
   ~Batch();
 
@@ -37,15 +40,15 @@ class Batch {
   // The same for all that `owner` holds, in every family.
   absl::Status Drop(const View& view, const Owner& owner);
 
+  // Applies all of the changes or none. On success they are on disk.
+  absl::Status Commit();
+
  private:
-  friend class Store;
-  explicit Batch(const Engine& engine);
   rocksdb::WriteBatch& writes();
 
-  const Engine& engine_;
+  Engine& engine_;
   std::unique_ptr<rocksdb::WriteBatch> writes_;  // Null until the first change.
-  int drops_ = 0;
-  std::vector<DroppedRange> dropped_ranges_;
+  Debris debris_;
 };
 
 }  // namespace gluepot::storage

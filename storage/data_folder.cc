@@ -29,6 +29,10 @@ bool AnyFileName(const fs::path& folder, absl::FunctionRef<bool(const std::strin
   return false;
 }
 
+bool HasStoreFile(const fs::path& store, absl::string_view suffix) {
+  return AnyFileName(store, [&](const std::string& name) { return absl::EndsWith(name, suffix); });
+}
+
 // File systems and file managers put these in a folder that its user thinks of as empty.
 bool IsUsersFile(const std::string& name) { return name != "lost+found" && name != ".DS_Store" && name != ".gitkeep"; }
 
@@ -74,6 +78,9 @@ absl::Status DataFolder::CheckFormat() {
   const ssize_t size = pread(marker_, text, sizeof text, 0);
   if (size < 0) return Refusal(std::strerror(errno));
   is_new_ = size == 0;
+  // A creation that was cut short has written no table file.
+  if (is_new_ && HasStoreFile(store_path(), ".sst"))
+    return Refusal(absl::StrCat("it is damaged: ", kMarkerName, " is empty"));
   if (is_new_) return SyncFolder(path_) ? absl::OkStatus() : Refusal(std::strerror(errno));
   int format = 0;
   if (!absl::SimpleAtoi(absl::string_view(text, size), &format) || format < 1) {
@@ -84,7 +91,7 @@ absl::Status DataFolder::CheckFormat() {
         absl::StrCat("a newer gluepot wrote it in format ", format, ", and this one reads format ", kFormat));
   }
   // RocksDB would open without it, and without the latest writes.
-  if (!AnyFileName(store_path(), [](const std::string& name) { return absl::EndsWith(name, ".log"); })) {
+  if (!HasStoreFile(store_path(), ".log")) {
     return Refusal("it is damaged: the write-ahead log (store/*.log) is missing");
   }
   return absl::OkStatus();

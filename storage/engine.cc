@@ -1,11 +1,17 @@
 #include "storage/engine.h"
 
 #include <rocksdb/cache.h>
+#include <rocksdb/convenience.h>
 #include <rocksdb/filter_policy.h>
+#include <rocksdb/listener.h>
 #include <rocksdb/table.h>
+#include <rocksdb/utilities/table_properties_collectors.h>
+
+#include <thread>
 
 #include "absl/strings/str_cat.h"
-#include "proto/status_macros.h"
+#include "proto/glue_error.h"
+#include "storage/reclaimer.h"
 
 namespace gluepot::storage {
 namespace {
@@ -14,8 +20,8 @@ constexpr size_t kMiB = size_t{1} << 20;
 constexpr size_t kBlockCacheBytes = 192 * kMiB;
 constexpr size_t kWriteBufferBytes = 96 * kMiB;
 
-// In the order of Family. Part of the data format.
-constexpr const char* kFamilyNames[] = {"default", "details", "rows", "order", "indexes"};
+// Reading every block of a store this small adds little to the start. A larger one's damage shows when it is read.
+constexpr uint64_t kMaxBytesVerifiedAtStart = 16 * kMiB;
 
 // Faults reach the caller as statuses. A log file would be written even by an open that is refused.
 class SilentLogger : public rocksdb::Logger {
@@ -23,6 +29,15 @@ class SilentLogger : public rocksdb::Logger {
   SilentLogger() : rocksdb::Logger(rocksdb::InfoLogLevel::HEADER_LEVEL) {}
   using rocksdb::Logger::Logv;
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
+
+// After a fault the files must stay as they are until Store reopens them.
+class NoAutomaticRecovery : public rocksdb::EventListener {
+ public:
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
+                            bool* recover) override {
+    *recover = false;
+  }
 };
 
 rocksdb::DBOptions DatabaseOptions(bool create) {
@@ -34,6 +49,10 @@ rocksdb::DBOptions DatabaseOptions(bool create) {
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   options.db_write_buffer_size = kWriteBufferBytes;
   options.max_total_wal_size = 2 * kWriteBufferBytes;
+  options.max_bgerror_resume_count = 0;
+  options.listeners.push_back(std::make_shared<NoAutomaticRecovery>());
+  options.avoid_flush_during_shutdown = true;
+  options.db_host_id = "";  // Or every table file would name this machine.
   options.allow_fallocate = false;
   options.max_file_opening_threads = 1;
   options.stats_dump_period_sec = 0;
@@ -53,64 +72,90 @@ std::vector<rocksdb::ColumnFamilyDescriptor> FamilyOptions() {
     options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
     options.compression = rocksdb::kLZ4Compression;
     options.write_buffer_size = 32 * kMiB;
-    families.emplace_back(kFamilyNames[static_cast<size_t>(family)], options);
+    // Files dense with deletions slow the scans that cross them, so they are compacted first.
+    options.table_properties_collector_factories.push_back(
+        rocksdb::NewCompactOnDeletionCollectorFactory(/*sliding_window_size=*/1024, /*deletion_trigger=*/128));
+    families.emplace_back(FamilyName(family), options);
   }
   return families;
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Engine>> Engine::OpenInMemory() {
-  return Open("/gluepot", Mode::kCreate, std::unique_ptr<rocksdb::Env>(rocksdb::NewMemEnv(rocksdb::Env::Default())));
-}
-
-absl::StatusOr<std::unique_ptr<Engine>> Engine::OpenOnDisk(const std::filesystem::path& path, bool create) {
-  // An ordinary open changes the folder even when it fails.
-  if (!create) RETURN_IF_ERROR(Open(path.string(), Mode::kReadOnly, nullptr).status());
-  ASSIGN_OR_RETURN(std::unique_ptr<Engine> engine,
-                   Open(path.string(), create ? Mode::kCreate : Mode::kExisting, nullptr));
-  engine->flush_on_close_ = true;
-  return engine;
-}
-
-absl::StatusOr<std::unique_ptr<Engine>> Engine::Open(const std::string& path, Mode mode,
-                                                     std::unique_ptr<rocksdb::Env> env) {
-  auto engine = std::make_unique<Engine>();
-  engine->env_ = std::move(env);
+absl::StatusOr<std::shared_ptr<Engine>> Engine::Open(rocksdb::Env& env, const std::string& path, Mode mode) {
+  auto engine = std::make_shared<Engine>();
   rocksdb::DBOptions options = DatabaseOptions(mode == Mode::kCreate);
-  if (engine->env_ != nullptr) options.env = engine->env_.get();
+  options.env = &env;
   rocksdb::DB* db = nullptr;
   const rocksdb::Status status =
       mode == Mode::kReadOnly ? rocksdb::DB::OpenForReadOnly(options, path, FamilyOptions(), &engine->handles_, &db)
                               : rocksdb::DB::Open(options, path, FamilyOptions(), &engine->handles_, &db);
   if (!status.ok()) return absl::InternalError(status.ToString());
   engine->db_.reset(db);
+  if (mode == Mode::kReadOnly) return engine;
+  engine->writable_ = true;
+  engine->reclaimer_ = std::make_unique<Reclaimer>(*engine);
   return engine;
 }
 
+Engine::Engine() = default;
+
 Engine::~Engine() {
-  if (flush_on_close_) Flush();  // Or the next start spends its time replaying the log.
+  reclaimer_.reset();
   for (rocksdb::ColumnFamilyHandle* family : handles_) db_->DestroyColumnFamilyHandle(family);
 }
 
-absl::Status Engine::Write(rocksdb::WriteBatch& batch) {
-  rocksdb::WriteOptions options;
-  options.sync = true;
-  const rocksdb::Status status = db_->Write(options, &batch);
-  if (status.ok()) return absl::OkStatus();
-  return absl::InternalError(absl::StrCat("Cannot write to the data folder: ", status.ToString()));
+void Engine::Halt() { rocksdb::CancelAllBackgroundWork(db_.get(), /*wait=*/true); }
+
+absl::Status Engine::VerifyIfSmall() {
+  uint64_t bytes = 0;
+  db_->GetAggregatedIntProperty(rocksdb::DB::Properties::kLiveSstFilesSize, &bytes);
+  const rocksdb::Status status = bytes > kMaxBytesVerifiedAtStart ? rocksdb::Status::OK() : db_->VerifyChecksum();
+  return status.ok() ? absl::OkStatus() : absl::DataLossError(status.ToString());
 }
 
-// If this fails, the log still holds the writes.
-void Engine::Flush() {
-  rocksdb::FlushOptions options;
-  options.allow_write_stall = true;
-  db_->Flush(options, handles_);
+absl::Status Engine::Write(rocksdb::WriteBatch& batch, const Debris& debris) {
+  const absl::ReaderMutexLock lock(&switch_mutex_);
+  if (!writable_) return WriteError("an earlier write failed");
+  rocksdb::WriteOptions options;
+  options.sync = true;
+  if (const rocksdb::Status status = db_->Write(options, &batch); !status.ok()) {
+    writable_ = false;
+    return WriteError(status.ToString());
+  }
+  reclaimer_->Note(debris);
+  return absl::OkStatus();
+}
+
+bool Engine::Flush() {
+  {
+    const absl::WriterMutexLock lock(&switch_mutex_);
+    rocksdb::FlushOptions options;
+    options.allow_write_stall = true;
+    options.wait = false;
+    if (writable_) writable_ = db_->Flush(options, handles_).ok();
+  }
+  const auto sum = [this](const std::string& property) {
+    uint64_t value = 0;
+    db_->GetAggregatedIntProperty(property, &value);
+    return value;
+  };
+  while (writable_ && sum(rocksdb::DB::Properties::kNumImmutableMemTable) > 0) {
+    if (sum(rocksdb::DB::Properties::kBackgroundErrors) > 0) writable_ = false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return writable_;
 }
 
 absl::Status ReadStatus(const rocksdb::Status& status) {
   if (status.ok()) return absl::OkStatus();
   return absl::DataLossError(absl::StrCat("Cannot read from the data folder: ", status.ToString()));
+}
+
+absl::Status WriteError(absl::string_view cause) {
+  return GlueError(
+      kInternalService, absl::StrCat("Cannot write to the data folder: ", cause),
+      "Reads still work, and no acknowledged write is lost. Writes resume once the disk takes them again.");
 }
 
 }  // namespace gluepot::storage

@@ -3,45 +3,57 @@
 
 #include <rocksdb/db.h>
 
-#include <filesystem>
+#include <atomic>
 #include <memory>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/synchronization/mutex.h"
+#include "storage/batch.h"
 #include "storage/key_layout.h"
 
 namespace gluepot::storage {
 
+class Reclaimer;
+
 class Engine {
  public:
-  static absl::StatusOr<std::unique_ptr<Engine>> OpenInMemory();
-  // Unless `create` is set, changes nothing at `path` if it fails.
-  static absl::StatusOr<std::unique_ptr<Engine>> OpenOnDisk(const std::filesystem::path& path, bool create);
+  // Only kReadOnly is sure to change nothing at `path`. The others may, even when they fail.
+  enum class Mode { kCreate, kReadOnly, kExisting };
+  static absl::StatusOr<std::shared_ptr<Engine>> Open(rocksdb::Env& env, const std::string& path, Mode mode);
+  Engine();
   ~Engine();
 
   rocksdb::DB& db() const { return *db_; }
   rocksdb::ColumnFamilyHandle* handle(Family family) const { return handles_[static_cast<size_t>(family)]; }
 
-  absl::Status Write(rocksdb::WriteBatch& batch);
+  absl::Status VerifyIfSmall();
 
-  // Moves all families' recent writes into table files, which frees the write-ahead log.
-  void Flush();
+  // Ends flushes and compactions for good, so that the files stay as they are. Reads go on.
+  void Halt();
+
+  // Once a write has failed, the end of the log is in doubt, so this engine takes no more.
+  bool writable() const { return writable_; }
+  absl::Status Write(rocksdb::WriteBatch& batch, const Debris& debris);
+
+  // Moves all families' recent writes into table files, which frees the write-ahead log. If that fails, the log
+  // still holds them, and the engine is no longer writable.
+  bool Flush();
 
  private:
-  enum class Mode { kCreate, kReadOnly, kExisting };
-  static absl::StatusOr<std::unique_ptr<Engine>> Open(const std::string& path, Mode mode,
-                                                      std::unique_ptr<rocksdb::Env> env);
-
-  std::unique_ptr<rocksdb::Env> env_;  // Null for the machine's own.
   std::unique_ptr<rocksdb::DB> db_;
   std::vector<rocksdb::ColumnFamilyHandle*> handles_;
-  bool flush_on_close_ = false;
+  std::atomic<bool> writable_ = false;
+  // Keeps a flush from starting between a failed write and its being noted. RocksDB 7.8 would abort.
+  absl::Mutex switch_mutex_;
+  std::unique_ptr<Reclaimer> reclaimer_;
 };
 
 inline rocksdb::Slice ToSlice(absl::string_view bytes) { return {bytes.data(), bytes.size()}; }
 inline absl::string_view ToView(const rocksdb::Slice& bytes) { return {bytes.data(), bytes.size()}; }
 
 absl::Status ReadStatus(const rocksdb::Status& status);
+absl::Status WriteError(absl::string_view cause);
 
 }  // namespace gluepot::storage

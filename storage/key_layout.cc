@@ -7,6 +7,11 @@
 
 namespace gluepot::storage {
 
+const char* FamilyName(Family family) {
+  constexpr const char* kNames[] = {"default", "details", "rows", "order", "indexes"};
+  return kNames[static_cast<size_t>(family)];
+}
+
 Id NewId() {
   thread_local absl::BitGen random;
   return absl::Uniform<Id>(absl::IntervalClosed, random, 1, std::numeric_limits<Id>::max());

@@ -3,6 +3,7 @@
 //
 // family   key                                          value
 // meta     0   0  0     'C' text(account) text(region)  CatalogRecord
+// meta     0   0  0     'X' family prefix               empty: a dropped range whose space is yet to be reclaimed
 // meta     cat 0  0     'D' text(database name)         DatabaseRecord
 // meta     cat 0  0     'S'                             SettingsRecord
 // meta     cat db 0     'F' text(function name)         UserDefinedFunction, as it is sent
@@ -29,6 +30,9 @@ enum class Family { kMeta, kDetails, kRows, kOrder, kIndexes };
 inline constexpr Family kFamilies[] = {Family::kMeta, Family::kDetails, Family::kRows, Family::kOrder,
                                        Family::kIndexes};
 
+// As RocksDB knows it. Part of the data format.
+const char* FamilyName(Family family);
+
 using Id = uint64_t;
 
 // Random and never zero. So a re-created name inherits nothing, and no two servers' ids or tokens agree.
@@ -43,6 +47,7 @@ struct Owner {
 enum class Kind : char {
   kCatalog = 'C',
   kDatabase = 'D',
+  kDroppedRange = 'X',
   kFunction = 'F',
   kSettings = 'S',
   kStatistics = 's',

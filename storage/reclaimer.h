@@ -2,12 +2,15 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <string>
 #include <thread>
-#include <vector>
 
 #include "storage/batch.h"
 
 namespace gluepot::storage {
+
+// The record that has a range delete's space reclaimed, if need be after a restart.
+std::string DroppedRangeKey(Family family, absl::string_view prefix);
 
 // Compacts, in the background, what drops leave behind: it holds disk space and its tombstones slow reads.
 class Reclaimer {
@@ -15,18 +18,19 @@ class Reclaimer {
   explicit Reclaimer(Engine& engine);
   ~Reclaimer();
 
-  // Reports a write that dropped `drops` owners and deleted `ranges` wholesale.
-  void NoteDrops(int drops, std::vector<DroppedRange> ranges);
+  // Reports a write.
+  void Note(const Debris& debris);
 
  private:
   bool HasWork() const;
   void Run();
+  // False if it is told to stop first.
+  bool OutlastOlderViews(std::unique_lock<std::mutex>& lock);
 
   Engine& engine_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::vector<DroppedRange> ranges_;
-  int drops_ = 0;
+  Debris debris_;
   bool stopping_ = false;
   std::thread thread_;
 };

@@ -56,17 +56,18 @@ absl::string_view Cursor::value() const { return ToView(state_->iterator->value(
 
 absl::Status Cursor::status() const { return ReadStatus(state_->iterator->status()); }
 
-View::View(const Engine& engine) : engine_(engine), snapshot_(engine.db().GetSnapshot()) {}
+View::View(std::shared_ptr<Engine> engine) : engine_(std::move(engine)), snapshot_(engine_->db().GetSnapshot()) {}
 
-View::View(View&& other) noexcept : engine_(other.engine_), snapshot_(std::exchange(other.snapshot_, nullptr)) {}
+View::View(View&& other) noexcept
+    : engine_(std::move(other.engine_)), snapshot_(std::exchange(other.snapshot_, nullptr)) {}
 
 View::~View() {
-  if (snapshot_ != nullptr) engine_.db().ReleaseSnapshot(snapshot_);
+  if (snapshot_ != nullptr) engine_->db().ReleaseSnapshot(snapshot_);
 }
 
 absl::StatusOr<std::optional<std::string>> View::Get(Family family, absl::string_view key) const {
   std::string value;
-  const rocksdb::Status status = engine_.db().Get(ReadAt(snapshot_), engine_.handle(family), ToSlice(key), &value);
+  const rocksdb::Status status = engine_->db().Get(ReadAt(snapshot_), engine_->handle(family), ToSlice(key), &value);
   if (status.IsNotFound()) return std::nullopt;
   RETURN_IF_ERROR(ReadStatus(status));
   return value;
@@ -86,8 +87,8 @@ absl::Status View::GetMany(Family family, absl::string_view prefix, absl::Span<c
       slices[i] = keys[i].assign(prefix.data(), prefix.size()).append(suffix.data(), suffix.size());
       values[i].Reset();
     }
-    engine_.db().MultiGet(ReadAt(snapshot_), engine_.handle(family), count, slices.data(), values.data(),
-                          statuses.data());
+    engine_->db().MultiGet(ReadAt(snapshot_), engine_->handle(family), count, slices.data(), values.data(),
+                           statuses.data());
     for (size_t i = 0; i < count; ++i) {
       const bool found = !statuses[i].IsNotFound();
       if (found) RETURN_IF_ERROR(ReadStatus(statuses[i]));
@@ -102,7 +103,7 @@ Cursor View::Scan(Family family, std::string prefix) const {
   state->prefix = std::move(prefix);
   rocksdb::ReadOptions options = ReadAt(snapshot_);
   options.iterate_upper_bound = &state->upper_bound;
-  state->iterator.reset(engine_.db().NewIterator(options, engine_.handle(family)));
+  state->iterator.reset(engine_->db().NewIterator(options, engine_->handle(family)));
   return Cursor(std::move(state));
 }
 

@@ -65,10 +65,11 @@ class View {
                        absl::FunctionRef<absl::Status(absl::string_view, absl::string_view)> visit) const;
 
  private:
+  friend class Batch;
   friend class Store;
-  explicit View(const Engine& engine);
+  explicit View(std::shared_ptr<Engine> engine);
 
-  const Engine& engine_;
+  std::shared_ptr<Engine> engine_;
   const rocksdb::Snapshot* snapshot_;
 };
 

@@ -12,12 +12,13 @@ Command DescribeCommand();
 Command PartitionsCommand();
 Command IndexesCommand();
 Command ExplainCommand();
+Command CheckCommand();
 Command CallCommand();
 
 // In the order of the help.
 inline std::vector<Command> AllCommands() {
   return {DatabasesCommand(), TablesCommand(),  DescribeCommand(), PartitionsCommand(),
-          IndexesCommand(),   ExplainCommand(), CallCommand()};
+          IndexesCommand(),   ExplainCommand(), CheckCommand(),    CallCommand()};
 }
 
 }  // namespace gluepot::cli

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/strip.h"
+#include "server/catalog/check.h"
 #include "server/catalog/databases.h"
 #include "server/catalog/explain.h"
 #include "server/catalog/functions.h"
@@ -116,6 +117,7 @@ absl::Span<const Operation> Operations() {
       Row<catalog::GetCatalogImportStatus>(),
 
       Row<catalog::ExplainPartitions>(),
+      Row<catalog::CheckCatalogs>(),
   };
   return operations;
 }

@@ -27,6 +27,7 @@ Catalog::~Catalog() = default;
 absl::StatusOr<Transaction> Catalog::Read(const Caller& caller) { return Transaction::Begin(*store_, caller, {}); }
 
 absl::StatusOr<Transaction> Catalog::WriteTable(const Caller& caller, const TableName& name) {
+  RETURN_IF_ERROR(store_->PrepareToWrite());
   std::vector<LockTable::Lock> locks;
   locks.push_back(locks_.Acquire(LockName(caller), LockTable::Mode::kShared));
   locks.push_back(locks_.Acquire(LockName(caller) + storage::EncodeTexts(std::array{name.database, name.table}),
@@ -35,6 +36,7 @@ absl::StatusOr<Transaction> Catalog::WriteTable(const Caller& caller, const Tabl
 }
 
 absl::StatusOr<Transaction> Catalog::WriteCatalog(const Caller& caller) {
+  RETURN_IF_ERROR(store_->PrepareToWrite());
   std::vector<LockTable::Lock> locks;
   locks.push_back(locks_.Acquire(LockName(caller), LockTable::Mode::kExclusive));
   ASSIGN_OR_RETURN(Transaction transaction, Transaction::Begin(*store_, caller, std::move(locks)));

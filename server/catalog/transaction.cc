@@ -4,21 +4,26 @@
 
 namespace gluepot::catalog {
 
-absl::StatusOr<Transaction> Transaction::Begin(storage::Store& store, const Caller& caller,
+absl::StatusOr<Transaction> Transaction::Begin(const storage::Store& store, const Caller& caller,
                                                std::vector<LockTable::Lock> locks) {
   Transaction transaction(store, caller, std::move(locks));
-  ASSIGN_OR_RETURN(const auto pointer,
-                   transaction.Find<internal::CatalogRecord>(storage::Family::kMeta, transaction.PointerKey()));
-  if (pointer) transaction.catalog_id_ = pointer->id();
+  RETURN_IF_ERROR(transaction.ReadPointer());
   return transaction;
 }
 
-Transaction::Transaction(storage::Store& store, Caller caller, std::vector<LockTable::Lock> locks)
-    : store_(store),
-      caller_(std::move(caller)),
-      locks_(std::move(locks)),
-      view_(store.Read()),
-      batch_(store.NewBatch()) {}
+absl::Status Transaction::SwitchTo(const Caller& caller) {
+  caller_ = caller;
+  return ReadPointer();
+}
+
+absl::Status Transaction::ReadPointer() {
+  ASSIGN_OR_RETURN(const auto pointer, Find<internal::CatalogRecord>(storage::Family::kMeta, PointerKey()));
+  catalog_id_ = pointer ? pointer->id() : 0;
+  return absl::OkStatus();
+}
+
+Transaction::Transaction(const storage::Store& store, Caller caller, std::vector<LockTable::Lock> locks)
+    : caller_(std::move(caller)), locks_(std::move(locks)), view_(store.Read()), batch_(view_) {}
 
 void Transaction::PointAt(storage::Id catalog_id) {
   catalog_id_ = catalog_id;

@@ -16,8 +16,11 @@ namespace gluepot::catalog {
 // all together. Reads do not show the transaction's own changes.
 class Transaction {
  public:
-  static absl::StatusOr<Transaction> Begin(storage::Store& store, const Caller& caller,
+  static absl::StatusOr<Transaction> Begin(const storage::Store& store, const Caller& caller,
                                            std::vector<LockTable::Lock> locks);
+
+  // Turns a reading transaction to another catalog in the same view.
+  absl::Status SwitchTo(const Caller& caller);
 
   const Caller& caller() const { return caller_; }
   const storage::View& view() const { return view_; }
@@ -40,13 +43,13 @@ class Transaction {
     batch_.Put(family, key, Serialize(record));
   }
 
-  absl::Status Commit() { return store_.Write(batch_); }
+  absl::Status Commit() { return batch_.Commit(); }
 
  private:
-  Transaction(storage::Store& store, Caller caller, std::vector<LockTable::Lock> locks);
+  Transaction(const storage::Store& store, Caller caller, std::vector<LockTable::Lock> locks);
   std::string PointerKey() const;
+  absl::Status ReadPointer();
 
-  storage::Store& store_;
   Caller caller_;
   std::vector<LockTable::Lock> locks_;
   storage::View view_;

@@ -97,6 +97,7 @@ ExitCode Run(int argc, const char* const* argv) {
   const auto& options = std::get<ServerOptions>(parsed);
 
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then fails the write, as a full disk does.
   SetUpLogging(options.verbose);
   RaiseOpenFileLimit();
   const absl::Status status = Serve(options);

@@ -21,9 +21,10 @@ std::vector<std::string> Keys(const View& view, Family family, const std::string
 class StoreTest : public testing::Test {
  protected:
   void Put(Family family, const std::vector<std::string>& keys) {
-    Batch batch = store_->NewBatch();
+    const View view = store_->Read();
+    Batch batch(view);
     for (const std::string& key : keys) batch.Put(family, key, "value");
-    ASSERT_OK(store_->Write(batch));
+    ASSERT_OK(batch.Commit());
   }
 
   std::unique_ptr<Store> store_ = Store::Open({}).value();
@@ -54,9 +55,10 @@ TEST_F(StoreTest, ADropOfAnySizeTakesOnlyItsOwnersKeys) {
     std::vector<std::string> keys(size, OwnerPrefix(table));
     for (int i = 0; i < size; ++i) absl::StrAppend(&keys[i], i);
     for (const Family family : kFamilies) Put(family, keys);
-    Batch batch = store_->NewBatch();
-    ASSERT_OK(batch.Drop(store_->Read(), table));
-    ASSERT_OK(store_->Write(batch));
+    const View view = store_->Read();
+    Batch batch(view);
+    ASSERT_OK(batch.Drop(view, table));
+    ASSERT_OK(batch.Commit());
     for (const Family family : kFamilies) EXPECT_THAT(Keys(store_->Read(), family, OwnerPrefix(table)), IsEmpty());
     EXPECT_THAT(Keys(store_->Read(), Family::kRows, OwnerPrefix(neighbour)), ElementsAre("kept"));
   }

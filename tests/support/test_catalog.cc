@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "gluepot/v1/check.pb.h"
 #include "gluepot/v1/partition.pb.h"
 #include "gluepot/v1/partition_index.pb.h"
 #include "proto/codec/json.h"
@@ -86,6 +87,19 @@ absl::Status TestCatalog::AddPartition(absl::string_view table, const Values& va
       .status();
 }
 
+absl::Status TestCatalog::AddPartitions(absl::string_view table, absl::string_view group, int count,
+                                        absl::string_view members) {
+  Values inputs;
+  for (int i = 0; i < count; ++i) {
+    inputs.push_back(absl::StrCat(R"({"Values":)", JsonList({std::string(group), absl::StrCat(i)}), members, "}"));
+    if (inputs.size() < 100 && i + 1 < count) continue;
+    const std::string list = absl::StrCat(R"("PartitionInputList":[)", absl::StrJoin(inputs, ","), "]");
+    RETURN_IF_ERROR(CallOn(table, "BatchCreatePartition", list).status());
+    inputs.clear();
+  }
+  return absl::OkStatus();
+}
+
 absl::Status TestCatalog::CreateIndex(absl::string_view table, absl::string_view name, const Values& keys) {
   return CallOn(table, "CreatePartitionIndex",
                 absl::StrCat(R"("PartitionIndex":{"IndexName":)", Quoted(name), R"(,"Keys":)", JsonList(keys), "}"))
@@ -123,6 +137,11 @@ absl::StatusOr<std::vector<Values>> TestCatalog::ListAll(absl::string_view table
     all.insert(all.end(), page.partitions.begin(), page.partitions.end());
   } while (!page.next_token.empty());
   return all;
+}
+
+Values TestCatalog::Problems() {
+  const auto report = catalog::Parse<v1::CheckCatalogsResponse>(Call("CheckCatalogs", "{}").value()).value();
+  return {report.problems().begin(), report.problems().end()};
 }
 
 int64_t TestCatalog::CountKeys(storage::Family family) {

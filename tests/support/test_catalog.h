@@ -31,6 +31,7 @@ class TestCatalog {
   explicit TestCatalog(storage::StoreOptions options = {}, const catalog::WorkLimits& limits = {});
 
   void Reopen(const catalog::WorkLimits& limits);
+  void Close() { catalog_.reset(); }
   catalog::Catalog& catalog() { return *catalog_; }
 
   // Returns the encoded response.
@@ -44,6 +45,9 @@ class TestCatalog {
   absl::Status ChangeKeys(absl::string_view table, const Values& keys);
   absl::Status DeleteTable(absl::string_view table);
   absl::Status AddPartition(absl::string_view table, const Values& values);
+  // The partitions [`group`, "0"] to [`group`, `count` - 1], in calls of 100. `members` each start with a comma.
+  absl::Status AddPartitions(absl::string_view table, absl::string_view group, int count,
+                             absl::string_view members = "");
   absl::Status CreateIndex(absl::string_view table, absl::string_view name, const Values& keys);
   // Like "by_year:ACTIVE".
   Values IndexStates(absl::string_view table);
@@ -57,6 +61,9 @@ class TestCatalog {
                                absl::string_view options = "");
   absl::StatusOr<std::vector<Values>> ListAll(absl::string_view table, absl::string_view filter,
                                               absl::string_view options = "");
+
+  // What CheckCatalogs finds.
+  Values Problems();
 
   // The number of keys in a family, over all catalogs.
   int64_t CountKeys(storage::Family family);
