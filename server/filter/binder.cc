@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "proto/status_macros.h"
 #include "server/filter/errors.h"
+#include "server/filter/like.h"
 
 namespace gluepot::filter {
 namespace {
@@ -73,6 +74,7 @@ class Binder {
       RETURN_IF_ERROR(AddLiteral(token, condition));
     }
     if (condition.op == Operator::kIn) std::ranges::sort(condition.literals, {}, &Literal::value);
+    if (condition.op == Operator::kLike) condition.like = std::make_shared<LikePattern>(condition.literals[0].text);
     return absl::OkStatus();
   }
 

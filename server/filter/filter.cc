@@ -76,9 +76,7 @@ const Condition* FindBadCondition(const Predicate& node, absl::Span<const absl::
 
 Verdict EvaluateCondition(const Condition& condition, absl::string_view raw) {
   if (condition.op == Operator::kIsNull) return ToVerdict(condition.negated);  // On Glue no value is null.
-  if (condition.op == Operator::kLike) {
-    return ToVerdict(MatchesLike(condition.literals[0].text, raw) != condition.negated);
-  }
+  if (condition.op == Operator::kLike) return ToVerdict(condition.like->Matches(raw) != condition.negated);
   switch (condition.type) {
     case KeyType::kInteger:
       return Compare(condition, ParseInteger(raw));

@@ -1,6 +1,7 @@
 // A filter after its names and types are resolved.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "server/filter/value.h"
 
 namespace gluepot::filter {
+
+class LikePattern;
 
 enum class Operator { kEqual, kLess, kGreater, kBetween, kIn, kLike, kIsNull };
 
@@ -25,6 +28,8 @@ struct Condition {
   bool negated = false;
   bool under_not = false;         // It was written with or inside a NOT, which keeps Glue from using an index.
   std::vector<Literal> literals;  // Sorted, for kIn.
+
+  std::shared_ptr<const LikePattern> like;  // The literal of a kLike, compiled.
 
   bool IsRange() const { return op == Operator::kLess || op == Operator::kGreater || op == Operator::kBetween; }
 };

@@ -31,12 +31,13 @@ Warning CheckIsNull(const Condition& condition, Sample stored) {
                       is_text ? "Write" : "Declare the key string and write", " <> '", kNullMarker, "'.");
 }
 
-Warning CheckLike(absl::string_view pattern, Sample stored) {
+Warning CheckLike(const Condition& condition, Sample stored) {
+  const absl::string_view pattern = condition.literals[0].text;
   const bool looks_like_regex = pattern.find_first_of("*?") != absl::string_view::npos ||
                                 absl::StrContains(pattern, ".+") || absl::StartsWith(pattern, "^") ||
                                 absl::EndsWith(pattern, "$");
   if (!looks_like_regex ||
-      std::ranges::any_of(stored, [&](const auto& value) { return MatchesLike(pattern, value); })) {
+      std::ranges::any_of(stored, [&](const auto& value) { return condition.like->Matches(value); })) {
     return std::nullopt;
   }
   return "takes regex and glob wildcards as plain characters. Write % for any run of characters and _ for one.";
@@ -129,7 +130,7 @@ Warning CheckNumberOrder(const Condition& condition, Sample stored) {
 
 Warning Check(const Condition& condition, Sample stored) {
   if (condition.op == Operator::kIsNull) return CheckIsNull(condition, stored);
-  if (condition.op == Operator::kLike) return CheckLike(condition.literals[0].text, stored);
+  if (condition.op == Operator::kLike) return CheckLike(condition, stored);
   if (condition.type != KeyType::kText) return std::nullopt;
   for (const Literal& literal : condition.literals) {
     Warning warning = CheckDateSpelling(condition, literal, stored);
