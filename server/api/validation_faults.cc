@@ -51,6 +51,9 @@ bool IsNameOf(absl::string_view entity, const Place& place) {
          absl::EndsWith(place.owner->name, absl::StrCat(entity, "Request"));
 }
 
+// Glue refuses a malformed one without a message.
+bool IsResourceArn(const Place& place) { return place.member->name == "ResourceArn"; }
+
 }  // namespace
 
 void Faults::Missing(const Place& place) {
@@ -69,7 +72,7 @@ void Faults::BelowMin(const Place& place, Measure measure, int64_t min) {
   if (IsNameOf("Database", place)) message = "Database name cannot be equal to null or empty";
   if (IsNameOf("Table", place)) message = "Table name cannot be equal to null or empty";
   if (place.member->name == "MaxResults") message = "MaxItems has to be a positive number";
-  if (place.member->rules->pattern() == v1::Rules::GLUE_ARN) message = "";
+  if (IsResourceArn(place)) message = "";
   AddInvalidInput(message, bound);
 }
 
@@ -78,7 +81,7 @@ void Faults::PatternMismatch(const Place& place, absl::string_view value) {
   const PatternText text = DescribePattern(pattern);
   const std::string hint = absl::StrCat(Subject(place), " must ", text.demand, ".");
   if (pattern == v1::Rules::GLUE_ARN) {
-    AddInvalidInput("", hint);
+    AddInvalidInput(IsResourceArn(place) ? "" : hint, hint);
   } else {
     AddViolation(place, absl::StrCat("'", value, "'"),
                  absl::StrCat("satisfy regular expression pattern: ", text.expression), hint);

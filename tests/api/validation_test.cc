@@ -127,7 +127,7 @@ TEST(ValidateTest, MatchesIdentifiersAgainstTheirPatterns) {
   EXPECT_THAT(check(R"("SchemaId": {"SchemaName": ""})"), IsRefused(kInvalidInput, EndsWith("at least 1 character.")));
   for (const char* arn : {"", "arn:aws:s3:::bucket"}) {
     const absl::Status status = check(StrCat(R"("SchemaId": {"SchemaArn": ")", arn, "\"}"));
-    EXPECT_THAT(status, IsRefused(kInvalidInput, ""));
+    EXPECT_THAT(status, IsRefused(kInvalidInput, Hint(status)));
     EXPECT_THAT(Hint(status), HasSubstr("SchemaId.SchemaArn must"));
   }
 }

@@ -4,12 +4,11 @@ import re
 
 import botocore.session
 import pytest
-from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.descriptor import FieldDescriptor
 
-from programs import ROOT, run
+from descriptors import SENT_EMPTY, is_map, pool_of, rules_of
+from programs import ROOT
 
-SENT_EMPTY = 99
 SCALARS = {
     FieldDescriptor.TYPE_STRING: "string",
     FieldDescriptor.TYPE_BYTES: "blob",
@@ -31,31 +30,8 @@ EXCEPTIONS = {
 
 
 @pytest.fixture(scope="module")
-def pool(server, tmp_path_factory):
-    """The descriptors that the running server gives by reflection."""
-    path = tmp_path_factory.mktemp("descriptors") / "api.protoset"
-    result = run("grpcurl", "-plaintext", "-protoset-out", path, server.endpoint, "describe")
-    assert result.returncode == 0, result.stderr
-    pool = descriptor_pool.DescriptorPool()
-    for file in descriptor_pb2.FileDescriptorSet.FromString(path.read_bytes()).file:
-        pool.Add(file)
-    return pool
-
-
-@pytest.fixture(scope="module")
-def operations(pool):
-    return pool.FindServiceByName("gluepot.v1.Glue").methods
-
-
-def rules_of(field):
-    pool = field.file.pool
-    options = message_factory.GetMessageClass(pool.FindMessageTypeByName("google.protobuf.FieldOptions"))
-    extension = pool.FindExtensionByName("gluepot.v1.rules")
-    return options.FromString(field.GetOptions().SerializeToString()).Extensions[extension]
-
-
-def is_map(field):
-    return field.message_type is not None and field.message_type.GetOptions().map_entry
+def operations(server):
+    return pool_of(server).FindServiceByName("gluepot.v1.Glue").methods
 
 
 def our_aspects(field, rules):
