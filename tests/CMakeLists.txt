@@ -20,3 +20,4 @@ gluepot_library(test_support support gluepot_api GTest::gmock RocksDB::rocksdb-s
 target_compile_options(test_support PRIVATE -O0)
 gluepot_test(catalog test_support)
 gluepot_test(api test_support)
+add_subdirectory(fuzz)

@@ -1,0 +1,29 @@
+# Each NAME_fuzz.cc is a libFuzzer target. Its "// Sources:" lines name the files under test, so that scripts/fuzz
+# builds no others. NAME.dict, if there is one, lists words of its input.
+option(GLUEPOT_FUZZ "Link the fuzz targets with libFuzzer; needs Clang" OFF)
+file(GLOB targets CONFIGURE_DEPENDS *_fuzz.cc)
+
+if(NOT GLUEPOT_FUZZ)
+  # Only compiled, so that they keep up with the code.
+  add_library(fuzz_targets OBJECT ${targets})
+  target_compile_options(fuzz_targets PRIVATE -O0)
+  target_link_libraries(fuzz_targets PRIVATE gluepot_settings gluepot_generated)
+  return()
+endif()
+
+# Not under test, and slow to optimise.
+target_compile_options(gluepot_generated PRIVATE -O0)
+
+foreach(file IN LISTS targets)
+  cmake_path(GET file STEM name)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(STRINGS ${file} lines REGEX "^// Sources: ")
+  string(REGEX MATCHALL "[^ ;]+\\.cc" patterns "${lines}")
+  list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_executable(${name} ${file} ${sources})
+  target_compile_options(${name} PRIVATE -fsanitize=fuzzer)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(${name} PRIVATE gluepot_errors gluepot_messages simdjson::simdjson PkgConfig::RE2
+    PkgConfig::UTF8PROC)
+endforeach()
