@@ -3,13 +3,15 @@
 #include <spdlog/spdlog.h>
 
 #include <future>
-#include <optional>
+#include <list>
+#include <mutex>
 #include <vector>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "tests/support/status_matchers.h"
 #include "tests/transport/grpc_fixture.h"
+#include "tests/transport/peer.h"
 
 namespace gluepot::tests {
 namespace {
@@ -69,6 +71,14 @@ TEST_F(GrpcLimitsTest, ClosesAnIdleConnectionAndTheClientComesBack) {
   ASSERT_OK(Call("GetDatabases", "{}"));
   EXPECT_TRUE(channel_->WaitForStateChange(GRPC_CHANNEL_READY, std::chrono::system_clock::now() + kPatience));
   EXPECT_OK(Call("GetDatabases", "{}"));
+}
+
+TEST_F(GrpcLimitsTest, SilentConnectionsHoldUpNobodyAndAreClosed) {
+  Start({.running_calls = 1, .idle_time = 1s});
+  std::list<Peer> silent;
+  for (int i = 0; i < 300; ++i) silent.emplace_back(server_->port());  // More than the server may have threads.
+  EXPECT_OK(Call("GetDatabases", "{}"));
+  silent.front().ReadUntilClosed();
 }
 
 TEST_F(GrpcLimitsTest, AScanStopsWhenItsCallerHasGone) {

@@ -1,8 +1,5 @@
 // The HTTP limits that are too long or too large to reach in the real server, made small.
 #include <gmock/gmock.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include <array>
 #include <optional>
@@ -13,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/notification.h"
 #include "server/http/server.h"
+#include "tests/transport/peer.h"
 
 namespace gluepot::http {
 namespace {
@@ -21,41 +19,10 @@ using namespace std::chrono_literals;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::StartsWith;
+using tests::kPatience;
+using tests::Peer;
 
 constexpr size_t kMiB = size_t{1} << 20;
-constexpr absl::Duration kPatience = absl::Seconds(30);  // Far below the default limits.
-
-class Peer {
- public:
-  explicit Peer(uint16_t port) : descriptor_(socket(AF_INET, SOCK_STREAM, 0)) {
-    const timeval patience = absl::ToTimeval(kPatience);
-    setsockopt(descriptor_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
-    const sockaddr_in address{.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    EXPECT_EQ(connect(descriptor_, reinterpret_cast<const sockaddr*>(&address), sizeof(address)), 0);
-  }
-  Peer(const Peer&) = delete;
-  Peer& operator=(const Peer&) = delete;
-  ~Peer() { close(descriptor_); }
-
-  void Send(absl::string_view bytes) const { send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL); }
-
-  bool HasReply() const {
-    char byte = 0;
-    return recv(descriptor_, &byte, 1, MSG_PEEK | MSG_DONTWAIT) > 0;
-  }
-
-  std::string ReadUntilClosed() const {
-    std::string received;
-    std::array<char, 65536> buffer{};
-    ssize_t count = 0;
-    while ((count = recv(descriptor_, buffer.data(), buffer.size(), 0)) > 0) received.append(buffer.data(), count);
-    EXPECT_FALSE(count < 0 && errno == EAGAIN) << "The server kept the connection open";
-    return received;
-  }
-
- private:
-  int descriptor_;
-};
 
 std::string Post(absl::string_view path, size_t body_bytes = 0) {
   return absl::StrCat("POST ", path, " HTTP/1.1\r\nConnection: close\r\nContent-Length: ", body_bytes, "\r\n\r\n",
