@@ -106,9 +106,10 @@ class MessageChecker {
       CheckText(place, value);
     }
     const auto same_key = [](const auto& a, const auto& b) { return a.first == b.first; };
-    if (std::adjacent_find(entries.begin(), entries.end(), same_key) != entries.end()) {
-      KeepLastOfEachKey(message_, *place.member);
-    }
+    const auto has_empty_part = [](const auto& entry) { return entry.first.empty() || entry.second.empty(); };
+    const bool has_repeats = std::ranges::adjacent_find(entries, same_key) != entries.end();
+    if (std::ranges::any_of(entries, has_empty_part)) SetOmittedKeysAndValues(message_, *place.member);
+    if (has_repeats) KeepLastOfEachKey(message_, *place.member);
   }
 
   // Checks a single member, or one item of a list.

@@ -73,6 +73,17 @@ void KeepLastOfEachKey(Message& message, const Member& member) {
   for (size_t i = positions.size(); i < size; ++i) reflection.RemoveLast(&message, member.field);
 }
 
+void SetOmittedKeysAndValues(Message& message, const Member& member) {
+  const auto& reflection = *message.GetReflection();
+  const auto& entry_type = *member.field->message_type();
+  for (int i = 0; i < reflection.FieldSize(message, member.field); ++i) {
+    Message& entry = *reflection.MutableRepeatedMessage(&message, member.field, i);
+    for (const auto* part : {entry_type.map_key(), entry_type.map_value()}) {
+      if (entry.GetReflection()->GetString(entry, part).empty()) entry.GetReflection()->SetString(&entry, part, "");
+    }
+  }
+}
+
 std::string JavaText(const Message& message, const Member& member) {
   const auto& reflection = *message.GetReflection();
   if (member.shape == Member::Shape::kSingle) {

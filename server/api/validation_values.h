@@ -21,6 +21,10 @@ std::vector<std::pair<absl::string_view, absl::string_view>> SortedEntries(const
 // A message that is parsed by reflection keeps every entry sent for a key, and would serialize them all.
 void KeepLastOfEachKey(google::protobuf::Message& message, const codec::Member& member);
 
+// A client may leave an empty key or value out of an entry. Protobuf would then serialize it without counting it in the
+// entry's length, which garbles the message.
+void SetOmittedKeysAndValues(google::protobuf::Message& message, const codec::Member& member);
+
 // As Java's toString prints it: `[PartitionValueList(values=[a, b])]`, `{key=value}`, `null`.
 std::string JavaText(const google::protobuf::Message& message, const codec::Member& member);
 

@@ -220,6 +220,16 @@ def test_odd_values_come_back_as_they_were_sent(api, glue, text):
     assert listed(glue, f"k LIKE '{'_' * len(text)}' AND k <> 'a' AND k <> 'b'") == [[text]]
 
 
+@only_grpc
+def test_a_map_entry_may_leave_out_its_empty_value(api, glue):
+    database = {"Name": "db", "Description": "kept", "Parameters": {"gone": MARK, "other": "v"}}
+    data = api.encode("CreateDatabase", {"DatabaseInput": database})
+    # A second key takes the value's place, so that all lengths stay right.
+    assert api.send("CreateDatabase", data.replace(b"\x12\x04" + MARK.encode(), b"\x0a\x04bare")).body == {}
+    stored = glue.get_database(Name="db")["Database"]
+    assert {name: stored[name] for name in database} == database | {"Parameters": {"bare": "", "other": "v"}}
+
+
 def test_a_name_may_hold_emoji_but_no_nul(api, glue):
     assert_refused(api.ask("CreateDatabase", {"DatabaseInput": {"Name": "a\0b"}}), "control character")
     assert api.ask("CreateDatabase", {"DatabaseInput": {"Name": "a😀"}}).body == {}
