@@ -38,6 +38,13 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
+# Linked statically, RocksDB starts sooner and reaches its thread-local counters without a call.
+if(TARGET RocksDB::rocksdb)
+  add_library(gluepot_rocksdb ALIAS RocksDB::rocksdb)
+else()
+  add_library(gluepot_rocksdb ALIAS RocksDB::rocksdb-shared)
+endif()
+
 # What every target of ours is compiled with.
 add_library(gluepot_settings INTERFACE)
 target_include_directories(gluepot_settings INTERFACE ${PROJECT_SOURCE_DIR})

@@ -67,8 +67,13 @@ std::vector<rocksdb::ColumnFamilyDescriptor> FamilyOptions() {
     rocksdb::BlockBasedTableOptions table;
     table.block_cache = cache;
     table.block_size = size_t{16} * 1024;
-    if (family == Family::kRows) table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
     rocksdb::ColumnFamilyOptions options;
+    if (family == Family::kRows) {  // Rows are read by key, and every new one is first looked for in vain.
+      table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+      table.block_restart_interval = 4;
+      options.memtable_whole_key_filtering = true;
+      options.memtable_prefix_bloom_size_ratio = 0.005;
+    }
     options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
     options.compression = rocksdb::kLZ4Compression;
     options.write_buffer_size = 32 * kMiB;
@@ -119,6 +124,7 @@ absl::Status Engine::Write(rocksdb::WriteBatch& batch, const Debris& debris) {
   if (!writable_) return WriteError("an earlier write failed");
   rocksdb::WriteOptions options;
   options.sync = true;
+  options.memtable_insert_hint_per_batch = true;
   if (const rocksdb::Status status = db_->Write(options, &batch); !status.ok()) {
     writable_ = false;
     return WriteError(status.ToString());

@@ -1,5 +1,6 @@
 #include "storage/key_codec.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace gluepot::storage {
@@ -70,11 +71,15 @@ void SkipText(absl::string_view& key) {
 
 const std::vector<absl::string_view>& TextsDecoder::Decode(absl::string_view key) {
   texts_.clear();
-  if (key.find(kEscape) == absl::string_view::npos) {
-    for (size_t size = 0; (size = key.find(kTerminator)) != absl::string_view::npos; key.remove_prefix(size + 1)) {
-      texts_.emplace_back(key.data(), size);
-    }
-    return texts_;
+  const char* begin = key.data();
+  const char* const end = begin + key.size();
+  while (true) {
+    // One pass finds both special bytes, and costs less on short texts than a call to memchr.
+    const char* stop = std::find_if(begin, end, [](char byte) { return static_cast<uint8_t>(byte) <= kEscape; });
+    if (stop == end) return texts_;
+    if (*stop == kEscape) break;
+    texts_.emplace_back(begin, stop - begin);
+    begin = stop + 1;
   }
   unescaped_.clear();
   while (std::optional<std::string> text = ConsumeText(key)) unescaped_.push_back(*std::move(text));

@@ -16,7 +16,7 @@ gluepot_test(storage gluepot_storage)
 gluepot_test(grpc_error gluepot_grpc_error)
 gluepot_test(filter gluepot_filter)
 
-gluepot_library(test_support support gluepot_api GTest::gmock RocksDB::rocksdb-shared spdlog::spdlog)
+gluepot_library(test_support support gluepot_api GTest::gmock gluepot_rocksdb spdlog::spdlog)
 target_compile_options(test_support PRIVATE -O0)
 gluepot_test(catalog test_support)
 gluepot_test(api test_support)

@@ -105,28 +105,6 @@ class Output {
   char* end_;
 };
 
-WireType WireTypeOf(Member::Type type) {
-  if (type == Member::Type::kString || type == Member::Type::kMessage || type == Member::Type::kBytes) {
-    return WireType::kLengthDelimited;
-  }
-  return type == Member::Type::kDouble || type == Member::Type::kTime ? WireType::kFixed64 : WireType::kVarint;
-}
-
-// Calls `visit` on the scalar in `field`, or on each if they are packed. False if they are not of type `type`.
-template <class Visit>
-bool ForEachScalar(const WireField& field, WireType type, Visit visit) {
-  if (field.type != WireType::kLengthDelimited) {
-    if (field.type == type) visit(field.scalar);
-    return field.type == type;
-  }
-  for (absl::string_view rest = field.bytes; !rest.empty();) {
-    uint64_t scalar = 0;
-    if (!(type == WireType::kVarint ? ConsumeVarint(rest, scalar) : ConsumeFixed64(rest, scalar))) return false;
-    visit(scalar);
-  }
-  return true;
-}
-
 void WriteDouble(double value, bool is_time, Output& out) {
   if (std::isnan(value)) {
     out.PutQuoted("NaN");

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "proto/codec/wire.h"
 
 namespace google::protobuf {
 class Descriptor;
@@ -39,6 +40,14 @@ struct Member {
   const v1::Rules* rules = nullptr;  // Never null.
   const google::protobuf::FieldDescriptor* field = nullptr;
 };
+
+// Of a value, or of an item that is not packed.
+inline WireType WireTypeOf(Member::Type type) {
+  if (type == Member::Type::kString || type == Member::Type::kMessage || type == Member::Type::kBytes) {
+    return WireType::kLengthDelimited;
+  }
+  return type == Member::Type::kDouble || type == Member::Type::kTime ? WireType::kFixed64 : WireType::kVarint;
+}
 
 struct Schema {
   // Both give null if there is no such member.

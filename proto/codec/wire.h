@@ -19,6 +19,11 @@ struct WireField {
 
 // Moves a varint off the front of `wire`. False if there is no whole one.
 inline bool ConsumeVarint(absl::string_view& wire, uint64_t& value) {
+  if (!wire.empty() && static_cast<uint8_t>(wire[0]) < 0x80) {
+    value = static_cast<uint8_t>(wire[0]);
+    wire.remove_prefix(1);
+    return true;
+  }
   value = 0;
   for (size_t i = 0; i < wire.size() && i < 10; ++i) {
     const auto byte = static_cast<uint8_t>(wire[i]);
@@ -61,8 +66,34 @@ inline bool ConsumeField(absl::string_view& wire, WireField& field) {
   return true;
 }
 
-void AppendVarint(uint64_t value, std::string& wire);
-void AppendTag(int number, WireType type, std::string& wire);
-void AppendLengthDelimited(int number, absl::string_view bytes, std::string& wire);
+// Calls `visit` on the scalar in `field`, or on each if they are packed. False if they are not of type `type`.
+template <class Visit>
+bool ForEachScalar(const WireField& field, WireType type, Visit visit) {
+  if (field.type != WireType::kLengthDelimited) {
+    if (field.type == type) visit(field.scalar);
+    return field.type == type;
+  }
+  for (absl::string_view rest = field.bytes; !rest.empty();) {
+    uint64_t scalar = 0;
+    if (!(type == WireType::kVarint ? ConsumeVarint(rest, scalar) : ConsumeFixed64(rest, scalar))) return false;
+    visit(scalar);
+  }
+  return true;
+}
+
+inline void AppendVarint(uint64_t value, std::string& wire) {
+  for (; value >= 0x80; value >>= 7) wire.push_back(static_cast<char>(value | 0x80));
+  wire.push_back(static_cast<char>(value));
+}
+
+inline void AppendTag(int number, WireType type, std::string& wire) {
+  AppendVarint(static_cast<uint64_t>(number) << 3 | static_cast<uint64_t>(type), wire);
+}
+
+inline void AppendLengthDelimited(int number, absl::string_view bytes, std::string& wire) {
+  AppendTag(number, WireType::kLengthDelimited, wire);
+  AppendVarint(bytes.size(), wire);
+  wire.append(bytes.data(), bytes.size());
+}
 
 }  // namespace gluepot::codec

@@ -43,7 +43,7 @@ absl::StatusOr<std::string> Run(const Operation& operation, const catalog::Call&
     return GlueError(kSerialization, absl::StrCat("The request is not a valid ", request.GetTypeName()),
                      "It is cut off, is another message, or has a string that is not UTF-8.");
   }
-  RETURN_IF_ERROR(Validate(request));
+  RETURN_IF_ERROR(Validate(request, bytes));
   RETURN_IF_ERROR(catalog::CheckCatalogId(call, TextField(request, "catalog_id"), operation.method->name()));
   return operation.run(call, request);
 }

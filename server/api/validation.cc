@@ -1,15 +1,19 @@
 #include "server/api/validation.h"
 
 #include <google/protobuf/message.h>
-#include <google/protobuf/unknown_field_set.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <optional>
 #include <string>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
 #include "gluepot/v1/rules.pb.h"
 #include "proto/codec/schema.h"
+#include "proto/codec/wire.h"
+#include "server/api/validation_cleanup.h"
 #include "server/api/validation_faults.h"
 #include "server/api/validation_text.h"
 #include "server/api/validation_values.h"
@@ -19,8 +23,9 @@ namespace {
 
 using codec::Member;
 using codec::Schema;
+using codec::WireField;
+using codec::WireType;
 using google::protobuf::Message;
-using google::protobuf::Reflection;
 
 constexpr double kStartOfYear1 = -62'135'596'800;
 constexpr double kStartOfYear10000 = 253'402'300'800;
@@ -42,20 +47,23 @@ Bounds BoundsAt(const Place& place) {
   return {given(rules.has_item_min(), rules.item_min()), given(rules.has_item_max(), rules.item_max())};
 }
 
-// Checks one message and those inside it.
+struct Findings {
+  Faults faults;
+  // The bytes hold something that CleanUp or parsing would change, so the faults may be the wrong ones.
+  bool is_irregular = false;
+};
+
+// Checks one encoded message and those inside it. Reading the bytes costs a fifth of asking a message by reflection.
 class MessageChecker {
  public:
-  MessageChecker(Message& message, const Schema& schema, Faults& faults)
-      : message_(message), reflection_(*message.GetReflection()), schema_(schema), faults_(faults) {}
+  MessageChecker(absl::string_view wire, const Schema& schema, Findings& findings)
+      : wire_(wire), schema_(schema), faults_(findings.faults), findings_(findings) {}
 
   void Check(const Place* parent) {
-    if (!reflection_.GetUnknownFields(message_).empty()) reflection_.MutableUnknownFields(&message_)->Clear();
-    const uint64_t sent_empty = NormalizeSentEmpty();
+    FindMembers();
+    if (findings_.is_irregular) return;
     for (const Member& member : schema_.members) {
-      const bool is_single = member.shape == Member::Shape::kSingle;
-      const int size = is_single ? 0 : reflection_.FieldSize(message_, member.field);
-      const bool is_present =
-          is_single ? reflection_.HasField(message_, member.field) : size > 0 || (sent_empty & member.bit) != 0;
+      const bool is_present = ((present_ | sent_empty_) & member.bit) != 0;
       if (!is_present && !member.rules->required()) continue;
 
       const Place place{.parent = parent, .owner = &schema_, .member = &member};
@@ -63,41 +71,101 @@ class MessageChecker {
         faults_.Missing(place);
       } else if (member.rules->unsupported()) {
         faults_.Unsupported(place);
-      } else if (is_single) {
-        CheckValue(place);
+      } else if (member.shape == Member::Shape::kSingle) {
+        ForEachValue(member, [&](const WireField& value) { CheckValue(place, value); });
       } else {
-        CheckCollection(place, size);
+        CheckCollection(place);
       }
     }
   }
 
  private:
-  // Leaves each empty list or map that `sent_empty` names in it once, in order, and returns them as a set.
-  uint64_t NormalizeSentEmpty() {
-    const int size = schema_.sent_empty == nullptr ? 0 : reflection_.FieldSize(message_, schema_.sent_empty);
-    if (size == 0) return 0;
-    uint64_t empty = 0;
-    for (int i = 0; i < size; ++i) {
-      const Member* member = schema_.Find(reflection_.GetRepeatedUInt32(message_, schema_.sent_empty, i));
-      if (member == nullptr || member->shape == Member::Shape::kSingle) continue;
-      if (reflection_.FieldSize(message_, member->field) == 0) empty |= member->bit;
+  // The fields of one member, which stand together.
+  struct Run {
+    const char* begin;
+    const char* end;
+  };
+
+  Run& RunOf(const Member& member) { return runs_[std::countr_zero(member.bit)]; }
+
+  void FindMembers() {
+    absl::string_view rest = wire_;
+    uint64_t last_empty = 0;
+    WireField field;
+    for (const char* begin = rest.data(); codec::ConsumeField(rest, field); begin = rest.data()) {
+      if (const Member* member = schema_.Find(field.number)) {
+        Run& run = RunOf(*member);
+        if ((present_ & member->bit) == 0) {
+          run.begin = begin;
+        } else if (member->shape == Member::Shape::kSingle || run.end != begin) {
+          findings_.is_irregular = true;
+        }
+        run.end = rest.data();
+        present_ |= member->bit;
+        continue;
+      }
+      const auto note_empty = [&](uint64_t number) {
+        const Member* member = schema_.Find(number);
+        const bool is_regular = member != nullptr && member->shape != Member::Shape::kSingle && number > last_empty;
+        if (is_regular) sent_empty_ |= member->bit;
+        findings_.is_irregular |= !is_regular;
+        last_empty = number;
+      };
+      const bool is_sent_empty = field.number == codec::kSentEmptyNumber && schema_.sent_empty != nullptr;
+      findings_.is_irregular |= !is_sent_empty || !codec::ForEachScalar(field, WireType::kVarint, note_empty);
     }
-    reflection_.ClearField(&message_, schema_.sent_empty);
-    for (const Member* member : schema_.by_number) {
-      if (member == nullptr || (empty & member->bit) == 0) continue;
-      reflection_.AddUInt32(&message_, schema_.sent_empty, member->number);
-    }
-    return empty;
+    findings_.is_irregular |= !rest.empty() || (present_ & sent_empty_) != 0;
   }
 
-  void CheckCollection(Place place, int size) {
-    CheckBounds(place, Measure::kItems, size, [&] { return JavaText(message_, *place.member); });
-    if (place.member->shape == Member::Shape::kList) {
-      place.part = Place::Part::kItem;
-      for (place.index = 0; place.index < size; ++place.index) CheckValue(place);
-      return;
+  template <class Visit>
+  void ForEachValue(const Member& member, Visit visit) {
+    if ((present_ & member.bit) == 0) return;
+    const WireType type = codec::WireTypeOf(member.type);
+    const bool may_be_packed = member.shape == Member::Shape::kList && type != WireType::kLengthDelimited;
+    absl::string_view fields(RunOf(member).begin, RunOf(member).end - RunOf(member).begin);
+    for (WireField field; codec::ConsumeField(fields, field);) {
+      if (field.type == type) {
+        visit(field);
+      } else {
+        const auto visit_item = [&](uint64_t scalar) { visit(WireField{.scalar = scalar}); };
+        findings_.is_irregular |=
+            !may_be_packed || field.bytes.empty() || !codec::ForEachScalar(field, type, visit_item);
+      }
     }
-    const auto entries = SortedEntries(message_, *place.member);
+  }
+
+  void CheckCollection(Place place) {
+    const Member& member = *place.member;
+    if (member.rules->has_min() || member.rules->has_max()) {
+      int size = 0;
+      ForEachValue(member, [&](const WireField&) { ++size; });
+      CheckBounds(place, Measure::kItems, size, [&] { return JavaText(wire_, member); });
+    }
+    if (member.shape == Member::Shape::kMap) return CheckEntries(place);
+    place.part = Place::Part::kItem;
+    ForEachValue(member, [&](const WireField& item) {
+      CheckValue(place, item);
+      ++place.index;
+    });
+  }
+
+  void CheckEntries(Place place) {
+    absl::InlinedVector<std::pair<absl::string_view, absl::string_view>, 8> entries;
+    ForEachValue(*place.member, [&](const WireField& entry) {
+      absl::string_view rest = entry.bytes;
+      const auto consume = [&](int number, absl::string_view& text) {
+        WireField part;
+        const bool found = codec::ConsumeField(rest, part) && part.number == number;
+        text = part.bytes;
+        return found && part.type == WireType::kLengthDelimited;
+      };
+      auto& [key, value] = entries.emplace_back();
+      findings_.is_irregular |=
+          !consume(codec::kMapKeyNumber, key) || !consume(codec::kMapValueNumber, value) || !rest.empty();
+    });
+    std::sort(entries.begin(), entries.end());
+    const auto same_key = [](const auto& a, const auto& b) { return a.first == b.first; };
+    findings_.is_irregular |= std::ranges::adjacent_find(entries, same_key) != entries.end();
     for (const auto& [key, value] : entries) {
       place.key = key;
       place.part = Place::Part::kMapKey;
@@ -105,46 +173,27 @@ class MessageChecker {
       place.part = Place::Part::kMapValue;
       CheckText(place, value);
     }
-    const auto same_key = [](const auto& a, const auto& b) { return a.first == b.first; };
-    const auto has_empty_part = [](const auto& entry) { return entry.first.empty() || entry.second.empty(); };
-    const bool has_repeats = std::ranges::adjacent_find(entries, same_key) != entries.end();
-    if (std::ranges::any_of(entries, has_empty_part)) SetOmittedKeysAndValues(message_, *place.member);
-    if (has_repeats) KeepLastOfEachKey(message_, *place.member);
   }
 
   // Checks a single member, or one item of a list.
-  void CheckValue(const Place& place) {
-    const auto* field = place.member->field;
-    const bool is_item = place.part == Place::Part::kItem;
+  void CheckValue(const Place& place, const WireField& value) {
     switch (place.member->type) {
       case Member::Type::kMessage:
-        return CheckNested(place, is_item ? *reflection_.MutableRepeatedMessage(&message_, field, place.index)
-                                          : *reflection_.MutableMessage(&message_, field));
+        return MessageChecker(value.bytes, *place.member->message, findings_).Check(&place);
       case Member::Type::kString:
-        return CheckText(place, is_item ? reflection_.GetRepeatedStringReference(message_, field, place.index, &copy_)
-                                        : reflection_.GetStringReference(message_, field, &copy_));
+        return CheckText(place, value.bytes);
       case Member::Type::kInt32:
-        return CheckNumber(place, Read<int32_t>(place, &Reflection::GetInt32, &Reflection::GetRepeatedInt32));
+        return CheckNumber(place, static_cast<int32_t>(value.scalar));
       case Member::Type::kInt64:
-        return CheckNumber(place, Read<int64_t>(place, &Reflection::GetInt64, &Reflection::GetRepeatedInt64));
+        return CheckNumber(place, static_cast<int64_t>(value.scalar));
       case Member::Type::kDouble:
-        return CheckNumber(place, Read<double>(place, &Reflection::GetDouble, &Reflection::GetRepeatedDouble));
+        return CheckNumber(place, std::bit_cast<double>(value.scalar));
       case Member::Type::kTime:
-        return CheckTime(place, Read<double>(place, &Reflection::GetDouble, &Reflection::GetRepeatedDouble));
+        return CheckTime(place, std::bit_cast<double>(value.scalar));
       case Member::Type::kBool:
       case Member::Type::kBytes:
         return;
     }
-  }
-
-  template <class Number, class GetSingle, class GetItem>
-  Number Read(const Place& place, GetSingle get_single, GetItem get_item) const {
-    if (place.part == Place::Part::kItem) return (reflection_.*get_item)(message_, place.member->field, place.index);
-    return (reflection_.*get_single)(message_, place.member->field);
-  }
-
-  void CheckNested(const Place& place, Message& nested) {
-    MessageChecker(nested, *place.member->message, faults_).Check(&place);
   }
 
   void CheckText(const Place& place, absl::string_view text) {
@@ -179,32 +228,45 @@ class MessageChecker {
     if (min && !(amount >= *min)) faults_.BelowMin(place, measure, *min);  // NaN meets no bound.
   }
 
-  Message& message_;
-  const Reflection& reflection_;
+  absl::string_view wire_;
   const Schema& schema_;
   Faults& faults_;
-  std::string copy_;  // Where reflection may put a string that it cannot point to.
+  Findings& findings_;
+  // Sets of members.
+  uint64_t present_ = 0;
+  uint64_t sent_empty_ = 0;
+  std::array<Run, 64> runs_;  // Set for the members that are present.
 };
 
-// Clients send an empty string for these to mean none.
-void ClearEmptyDefaults(Message& request, const Schema& schema) {
-  const Reflection& reflection = *request.GetReflection();
+// Clients send an empty string for these to mean none. Returns whether it cleared one.
+bool ClearEmptyDefaults(Message& request, const Schema& schema) {
+  const auto& reflection = *request.GetReflection();
+  bool cleared = false;
   for (const absl::string_view name : {"CatalogId", "NextToken"}) {
     const Member* member = schema.Find(name);
-    if (member != nullptr && reflection.GetString(request, member->field).empty()) {
-      reflection.ClearField(&request, member->field);
-    }
+    if (member == nullptr || !reflection.HasField(request, member->field)) continue;
+    if (!reflection.GetString(request, member->field).empty()) continue;
+    reflection.ClearField(&request, member->field);
+    cleared = true;
   }
+  return cleared;
+}
+
+Findings Check(absl::string_view wire, const Schema& schema) {
+  Findings findings;
+  MessageChecker(wire, schema, findings).Check(nullptr);
+  return findings;
 }
 
 }  // namespace
 
-absl::Status Validate(Message& request) {
+absl::Status Validate(Message& request, absl::string_view wire) {
   const Schema& schema = codec::SchemaOf(*request.GetDescriptor());
-  ClearEmptyDefaults(request, schema);
-  Faults faults;
-  MessageChecker(request, schema, faults).Check(nullptr);
-  return faults.ToStatus();
+  if (!ClearEmptyDefaults(request, schema)) {
+    if (const Findings findings = Check(wire, schema); !findings.is_irregular) return findings.faults.ToStatus();
+  }
+  CleanUp(request, schema);
+  return Check(request.SerializeAsString(), schema).faults.ToStatus();
 }
 
 }  // namespace gluepot::api

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "absl/status/status.h"
+#include "absl/strings/string_view.h"
 
 namespace google::protobuf {
 class Message;
@@ -8,8 +9,8 @@ class Message;
 
 namespace gluepot::api {
 
-// Checks `request` against the rules in its field options and refuses as Glue does. Also drops what must never be
-// stored: unknown fields, and `sent_empty` entries that name no empty list or map. Thread-safe.
-absl::Status Validate(google::protobuf::Message& request);
+// Checks `request`, which was parsed from `wire`, against the rules in its field options and refuses as Glue does. Also
+// drops what must never be stored, such as unknown fields. Thread-safe.
+absl::Status Validate(google::protobuf::Message& request, absl::string_view wire);
 
 }  // namespace gluepot::api

@@ -5,8 +5,10 @@
 #include <google/protobuf/text_format.h>
 
 #include <algorithm>
+#include <memory>
+#include <utility>
+#include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -19,9 +21,11 @@ using google::protobuf::Message;
 
 constexpr int kNotInList = -1;
 
+std::string MemberText(const Message& message, const Member& member);
+
 std::string MessageText(const Message& message, const codec::Schema& schema) {
   const auto append_member = [&](std::string* text, const Member& member) {
-    absl::StrAppend(text, JavaName(member), "=", JavaText(message, member));
+    absl::StrAppend(text, JavaName(member), "=", MemberText(message, member));
   };
   return absl::StrCat(schema.name, "(", absl::StrJoin(schema.members, ", ", append_member), ")");
 }
@@ -42,8 +46,7 @@ std::string ValueText(const Message& message, const Member& member, int index) {
   return text;
 }
 
-}  // namespace
-
+// The keys and values of a map, by key. They point into `message`.
 std::vector<std::pair<absl::string_view, absl::string_view>> SortedEntries(const Message& message,
                                                                            const Member& member) {
   const auto& reflection = *message.GetReflection();
@@ -61,30 +64,7 @@ std::vector<std::pair<absl::string_view, absl::string_view>> SortedEntries(const
   return entries;
 }
 
-void KeepLastOfEachKey(Message& message, const Member& member) {
-  const auto& reflection = *message.GetReflection();
-  const size_t size = reflection.FieldSize(message, member.field);
-  absl::flat_hash_map<std::string, int> positions;
-  for (size_t i = 0; i < size; ++i) {
-    const Message& entry = reflection.GetRepeatedMessage(message, member.field, i);
-    const std::string key = entry.GetReflection()->GetString(entry, entry.GetDescriptor()->map_key());
-    reflection.SwapElements(&message, member.field, i, positions.try_emplace(key, positions.size()).first->second);
-  }
-  for (size_t i = positions.size(); i < size; ++i) reflection.RemoveLast(&message, member.field);
-}
-
-void SetOmittedKeysAndValues(Message& message, const Member& member) {
-  const auto& reflection = *message.GetReflection();
-  const auto& entry_type = *member.field->message_type();
-  for (int i = 0; i < reflection.FieldSize(message, member.field); ++i) {
-    Message& entry = *reflection.MutableRepeatedMessage(&message, member.field, i);
-    for (const auto* part : {entry_type.map_key(), entry_type.map_value()}) {
-      if (entry.GetReflection()->GetString(entry, part).empty()) entry.GetReflection()->SetString(&entry, part, "");
-    }
-  }
-}
-
-std::string JavaText(const Message& message, const Member& member) {
+std::string MemberText(const Message& message, const Member& member) {
   const auto& reflection = *message.GetReflection();
   if (member.shape == Member::Shape::kSingle) {
     return reflection.HasField(message, member.field) ? ValueText(message, member, kNotInList) : "null";
@@ -97,6 +77,15 @@ std::string JavaText(const Message& message, const Member& member) {
   std::string text = "[";
   for (int i = 0; i < size; ++i) absl::StrAppend(&text, i == 0 ? "" : ", ", ValueText(message, member, i));
   return text + "]";
+}
+
+}  // namespace
+
+std::string JavaText(absl::string_view owner, const Member& member) {
+  auto& factory = *google::protobuf::MessageFactory::generated_factory();
+  const std::unique_ptr<Message> message(factory.GetPrototype(member.field->containing_type())->New());
+  message->ParseFromArray(owner.data(), static_cast<int>(owner.size()));
+  return MemberText(*message, member);
 }
 
 std::string JavaName(const Member& member) {

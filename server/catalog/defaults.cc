@@ -1,5 +1,7 @@
 #include "server/catalog/defaults.h"
 
+#include <algorithm>
+
 #include "absl/time/clock.h"
 #include "server/catalog/names.h"
 
@@ -8,7 +10,10 @@ namespace gluepot::catalog {
 double Now() { return static_cast<double>(absl::ToUnixSeconds(absl::Now())); }
 
 void FoldColumnNames(google::protobuf::RepeatedPtrField<v1::Column>& columns) {
-  for (v1::Column& column : columns) column.set_name(FoldName(column.name()));
+  const auto may_fold = [](char byte) { return (byte >= 'A' && byte <= 'Z') || (byte & 0x80) != 0; };
+  for (v1::Column& column : columns) {
+    if (std::ranges::any_of(column.name(), may_fold)) column.set_name(FoldName(column.name()));
+  }
 }
 
 void FillDefaults(v1::StorageDescriptor& descriptor) {

@@ -47,8 +47,10 @@ std::unique_ptr<pb::Message> ParseWire(const pb::Descriptor& type, absl::string_
 }
 
 // What a client would read back if `message` were stored. Absent if validation refuses it.
-std::optional<std::string> StoredAsJson(pb::Message& message) {
-  if (const absl::Status status = api::Validate(message); !status.ok()) {
+std::optional<std::string> StoredAsJson(pb::Message& message, absl::string_view wire) {
+  const absl::Status status = api::Validate(message, wire);
+  REQUIRE(api::Validate(message, catalog::Serialize(message)) == status);  // However the message was encoded.
+  if (!status.ok()) {
     RequireRefusal(status);
     return std::nullopt;
   }
@@ -60,14 +62,14 @@ std::optional<std::string> StoredAsJson(pb::Message& message) {
 // A time of -0 is written as an integer, and so is read as 0.
 std::string WithoutMinusZero(absl::string_view json) { return absl::StrReplaceAll(json, {{":-0", ":0"}}); }
 
-void CheckRoundTrip(pb::Message& message) {
-  const std::optional<std::string> json = StoredAsJson(message);
+void CheckRoundTrip(pb::Message& message, absl::string_view sent) {
+  const std::optional<std::string> json = StoredAsJson(message, sent);
   if (!json) return;
   const absl::StatusOr<std::string> wire = codec::JsonToWire(*message.GetDescriptor(), *json);
   REQUIRE(wire.ok());
   const std::unique_ptr<pb::Message> copy = ParseWire(*message.GetDescriptor(), *wire);
   REQUIRE(copy != nullptr);
-  const std::optional<std::string> again = StoredAsJson(*copy);
+  const std::optional<std::string> again = StoredAsJson(*copy, *wire);
   REQUIRE(again && WithoutMinusZero(*again) == WithoutMinusZero(*json));
 }
 
@@ -76,13 +78,13 @@ void CheckAsJson(const pb::Descriptor& type, absl::string_view json) {
   if (!wire.ok()) return RequireRefusal(wire.status());
   const std::unique_ptr<pb::Message> message = ParseWire(type, *wire);
   REQUIRE(message != nullptr);
-  CheckRoundTrip(*message);
+  CheckRoundTrip(*message, *wire);
 }
 
 void CheckAsWire(const pb::Descriptor& type, absl::string_view wire) {
   std::string json = "kept";
   REQUIRE(codec::AppendWireAsJson(type, wire, json).ok() ? json.starts_with("kept{") : json == "kept");
-  if (const std::unique_ptr<pb::Message> message = ParseWire(type, wire)) CheckRoundTrip(*message);
+  if (const std::unique_ptr<pb::Message> message = ParseWire(type, wire)) CheckRoundTrip(*message, wire);
 }
 
 }  // namespace
