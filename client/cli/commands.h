@@ -13,12 +13,13 @@ Command PartitionsCommand();
 Command IndexesCommand();
 Command ExplainCommand();
 Command CheckCommand();
+Command GenerateCommand();
 Command CallCommand();
 
 // In the order of the help.
 inline std::vector<Command> AllCommands() {
-  return {DatabasesCommand(), TablesCommand(),  DescribeCommand(), PartitionsCommand(),
-          IndexesCommand(),   ExplainCommand(), CheckCommand(),    CallCommand()};
+  return {DatabasesCommand(), TablesCommand(), DescribeCommand(), PartitionsCommand(), IndexesCommand(),
+          ExplainCommand(),   CheckCommand(),  GenerateCommand(), CallCommand()};
 }
 
 }  // namespace gluepot::cli

@@ -9,7 +9,7 @@ import pytest
 from programs import BIN_DIR, run
 
 TABLE = {"DatabaseName": "shop", "TableName": "sales"}
-COMMANDS = ["databases", "tables", "describe", "partitions", "indexes", "explain", "call"]
+COMMANDS = ["databases", "tables", "describe", "partitions", "indexes", "explain", "generate", "call"]
 
 
 def add_partitions(glue, rows):
