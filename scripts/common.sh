@@ -84,3 +84,12 @@ use_python_tools() {
   fi
   PATH=$venv/bin:$PATH
 }
+
+# Puts the program $1 on the PATH, building it from the Go module $2 if it is missing.
+use_go_tool() {
+  PATH=$root/build/tools:$PATH
+  has "$1" && return
+  has go || install_packages golang-go ca-certificates
+  say "building $1 into $root/build/tools"
+  GOBIN=$root/build/tools CGO_ENABLED=0 go install "$2"
+}

@@ -1,0 +1,121 @@
+"""Measures gluepot against its targets, on loopback, and writes the results into build/bench."""
+
+import argparse
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import chart
+import ghz
+import parts
+import peer
+from driver import output_of
+from lab import Lab, say
+from programs import ROOT, ServerDidNotStart
+from report import tables
+from servers import MOTO_BIN, BenchError
+
+OUTPUT = ROOT / "build/bench"
+PARTS = {
+    "moto": peer.moto,
+    "scan": parts.scan,
+    "page": parts.page,
+    "ceiling": parts.ceiling,
+    "mixed": parts.mixed,
+    "ghz": ghz.run,
+    "start": peer.start,
+    "scale": parts.scale,
+    "backfill": parts.backfill,  # Last, since it changes a table that others use.
+}
+FIGURES = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", re.DOTALL)
+RUN_SECONDS = 1800
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"run only these of: {', '.join(PARTS)}")
+    parser.add_argument("--quick", action="store_true", help="stop at 100,000 partitions, and measure more briefly")
+    parser.add_argument("--publish", action="store_true", help="also write docs/performance.md and docs/latency.svg")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.parts if name not in PARTS]:
+        parser.error(f"unknown part {unknown[0]}; there are: {', '.join(PARTS)}")
+    if arguments.publish and (arguments.quick or arguments.parts):
+        parser.error("--publish needs a full run: no --quick, and no parts")
+    return arguments
+
+
+def isolate_environment():
+    """The user's settings must neither change the server's defaults nor lead a client anywhere but to loopback."""
+    for name in list(os.environ):
+        if name.upper().startswith(("AWS_", "GLUEPOT_", "MOTO_")) or name.upper().endswith("_PROXY"):
+            del os.environ[name]
+    os.environ.update(
+        AWS_ACCESS_KEY_ID="dummy",
+        AWS_SECRET_ACCESS_KEY="dummy",
+        AWS_EC2_METADATA_DISABLED="true",
+        AWS_CONFIG_FILE=os.devnull,
+        AWS_SHARED_CREDENTIALS_FILE=os.devnull,
+    )
+
+
+def describe_run(arguments):
+    processor = re.search(r"Model name:\s+(.+)", output_of(["lscpu"], env=os.environ | {"LC_ALL": "C"}))[1]
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    file_system = output_of(["df", "--output=fstype", OUTPUT]).split()[-1]
+    moto = output_of([MOTO_BIN / "python", "-c", "from importlib.metadata import version; print(version('moto'))"])
+    command = " ".join(["scripts/bench", *["--quick"] * arguments.quick, *arguments.parts])
+    return (
+        f"`{command}` on {len(os.sched_getaffinity(0))} cores ({processor}) with {memory:.0f} GiB of memory and"
+        f" {file_system}, beside moto {moto.strip()}."
+    )
+
+
+def measure(lab, names):
+    """Returns the rows, and the parts that failed. One that fails does not stop the others."""
+    rows, failed = [], []
+    for name in names:
+        say(f"measuring {name}")
+        try:
+            for row in PARTS[name](lab):
+                rows.append(row)
+        except (BenchError, ServerDidNotStart, OSError, subprocess.TimeoutExpired) as error:
+            say(f"{name} failed: {error}")
+            failed.append(name)
+    return rows, failed
+
+
+def publish(results):
+    page = ROOT / "docs/performance.md"
+    page.write_text(FIGURES.sub(lambda _: results, page.read_text(encoding="utf-8")), encoding="utf-8")
+    (ROOT / "docs/latency.svg").write_bytes((OUTPUT / "latency.svg").read_bytes())
+
+
+def main():
+    arguments = parse_arguments()
+    isolate_environment()
+    # Exiting by an exception ends the servers and deletes their data.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("gluepot: stopped"))
+    signal.signal(signal.SIGALRM, lambda *_: sys.exit(f"gluepot: gave up after {RUN_SECONDS} s"))
+    signal.alarm(RUN_SECONDS)
+    OUTPUT.mkdir(parents=True, exist_ok=True)
+    heading = describe_run(arguments)
+    with Lab(OUTPUT, arguments.quick) as lab:
+        rows, failed = measure(lab, [name for name in PARTS if name in (arguments.parts or PARTS)])
+
+    results = f"{heading}\n\n{tables(rows)}\n"
+    print(results, end="")
+    if lab.latencies.keys() == chart.LABELS.keys():
+        (OUTPUT / "latency.svg").write_text(chart.draw(lab.latencies), encoding="utf-8")
+        results += "\n![Latency against table size: by index, by full scan, and on moto](latency.svg)\n"
+    (OUTPUT / "results.md").write_text(results, encoding="utf-8")
+    if failed:
+        sys.exit(f"gluepot: failed: {', '.join(failed)}")
+    if arguments.publish:
+        publish(results)
+    say(f"the results are in {OUTPUT}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,141 @@
+"""The two servers under test, each on loopback."""
+
+import ctypes
+import http.client
+import json
+import re
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import boto3
+from botocore.config import Config
+
+from programs import DEFAULT_REGION, ROOT, Server
+
+MOTO_BIN = ROOT / "build/moto/bin"
+START_SECONDS = 60
+SETTLE_SECONDS = 45
+
+
+class BenchError(Exception):
+    """A step failed or gave a wrong answer, so its figure would mean nothing."""
+
+
+def glue_headers(operation):
+    """moto finds the service in the credential's scope. Neither server checks the signature."""
+    return {
+        "X-Amz-Target": f"AWSGlue.{operation}",
+        "Content-Type": "application/x-amz-json-1.1",
+        "Authorization": f"AWS4-HMAC-SHA256 Credential=dummy/20260101/{DEFAULT_REGION}/glue/aws4_request,"
+        " SignedHeaders=host, Signature=0",
+    }
+
+
+class Subject:
+    """What both have in common. `start` sets `process`, `port` and `start_seconds`, the time to the first answer."""
+
+    def call(self, operation, **request):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=START_SECONDS)
+        try:
+            connection.request("POST", "/", json.dumps(request), glue_headers(operation))
+            response = connection.getresponse()
+            body = response.read()
+        finally:
+            connection.close()
+        if response.status != 200:
+            raise BenchError(f"{operation} was refused: {body[:300]!r}")
+        return json.loads(body or "{}")
+
+    def boto3_client(self):
+        return boto3.client(
+            "glue",
+            endpoint_url=f"http://127.0.0.1:{self.port}",
+            region_name=DEFAULT_REGION,
+            aws_access_key_id="dummy",
+            aws_secret_access_key="dummy",
+            config=Config(retries={"total_max_attempts": 1}),
+        )
+
+    def cpu_seconds(self):
+        clock = ctypes.c_int()
+        if ctypes.CDLL(None).clock_getcpuclockid(self.process.pid, ctypes.byref(clock)):
+            raise BenchError("the server has ended")
+        return time.clock_gettime(clock.value)
+
+    def memory(self, field="VmRSS"):
+        """Resident bytes now or, with VmHWM, at their peak."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(rf"{field}:\s+(\d+) kB", status)[1]) * 1024
+
+    def settle(self):
+        """Waits for background work, such as compaction, to end."""
+        deadline = time.monotonic() + SETTLE_SECONDS
+        while time.monotonic() < deadline:
+            before = self.cpu_seconds()
+            time.sleep(0.1)
+            if self.cpu_seconds() - before < 0.002:
+                return
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+
+class Gluepot(Subject):
+    """With the default settings, and its data in `folder`."""
+
+    def __init__(self, folder):
+        self._folder = folder
+        self._earlier_peak = 0
+        self.data_dir = folder / "data"
+
+    def start(self):
+        began = time.perf_counter()
+        self._server = Server(self._folder, ["--data-dir", self.data_dir])
+        self.process, self.port, self.grpc_port = self._server.process, self._server.http_port, self._server.grpc_port
+        self.call("GetDatabases")
+        self.start_seconds = time.perf_counter() - began
+
+    def stop(self):
+        self._earlier_peak = self.peak_memory()
+        if status := self._server.stop():
+            raise BenchError(f"the server stopped with status {status}:\n{self._server.log()}")
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    def peak_memory(self):
+        """Over all its starts."""
+        return max(self._earlier_peak, self.memory("VmHWM"))
+
+    def cli(self, *args):
+        done = self._server.cli("--format", "json", *args)
+        if done.returncode:
+            raise BenchError(f"gluepot {args[0]} failed: {done.stderr}")
+        return json.loads(done.stdout)
+
+
+class Moto(Subject):
+    def start(self):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        began = time.perf_counter()
+        command = [MOTO_BIN / "moto_server", "--host", "127.0.0.1", "--port", str(self.port)]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        while self.process.poll() is None and time.perf_counter() - began < START_SECONDS:
+            try:
+                self.call("GetDatabases")
+            except ConnectionRefusedError:
+                time.sleep(0.005)
+            else:
+                self.start_seconds = time.perf_counter() - began
+                return
+        self.process.kill()
+        raise BenchError(f"moto did not start; try {MOTO_BIN / 'moto_server'} by hand")
