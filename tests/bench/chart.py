@@ -47,10 +47,10 @@ def draw(latencies):
     sizes = sorted(latencies["index"])
     exponents = [math.log10(seconds) for line in latencies.values() for seconds in line.values()]
     ticks = [10.0**power for power in range(math.floor(min(exponents)), math.ceil(max(exponents)) + 1)]
-    x, y = _axis(sizes[0], sizes[-1], LEFT + 40, RIGHT), _axis(ticks[0], ticks[-1], BOTTOM, TOP)
+    x, y = _axis(sizes[0], sizes[-1], LEFT + 60, RIGHT), _axis(ticks[0], ticks[-1], BOTTOM, TOP)
     title = "Median time of GetPartitions over Glue JSON (both axes logarithmic)"
 
-    shapes = [_text(16, 28, title, "start"), _text((LEFT + RIGHT + 40) / 2, HEIGHT - 12, "Partitions in the table")]
+    shapes = [_text(16, 28, title, "start"), _text((LEFT + RIGHT + 60) / 2, HEIGHT - 12, "Partitions in the table")]
     for tick in ticks:
         shapes += [
             _line([(LEFT, y(tick)), (RIGHT, y(tick))], "grid", 1),
