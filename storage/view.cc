@@ -98,6 +98,19 @@ absl::Status View::GetMany(Family family, absl::string_view prefix, absl::Span<c
   return absl::OkStatus();
 }
 
+absl::Status View::GetNeighbours(Family family, absl::string_view prefix, absl::Span<const absl::string_view> suffixes,
+                                 Visitor visit) const {
+  if (suffixes.empty()) return absl::OkStatus();
+  Cursor cursor = Scan(family, std::string(prefix));
+  bool found = cursor.Seek({.begin = std::string(suffixes.front())});
+  for (size_t i = 0; i < suffixes.size(); ++i) {
+    while (found && cursor.key() < suffixes[i]) found = cursor.Next();
+    if (!found) RETURN_IF_ERROR(cursor.status());
+    if (!visit(i, found && cursor.key() == suffixes[i] ? std::optional(cursor.value()) : std::nullopt)) break;
+  }
+  return absl::OkStatus();
+}
+
 Cursor View::Scan(Family family, std::string prefix) const {
   auto state = std::make_unique<Cursor::State>();
   state->prefix = std::move(prefix);

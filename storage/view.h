@@ -57,6 +57,10 @@ class View {
   absl::Status GetMany(Family family, absl::string_view prefix, absl::Span<const absl::string_view> suffixes,
                        Visitor visit) const;
 
+  // The same for ascending keys with few others between them. Stepping to a key costs a fifth of looking it up.
+  absl::Status GetNeighbours(Family family, absl::string_view prefix, absl::Span<const absl::string_view> suffixes,
+                             Visitor visit) const;
+
   // The cursor must not outlive the view.
   Cursor Scan(Family family, std::string prefix) const;
 

@@ -13,6 +13,9 @@ namespace {
 
 using storage::Family;
 
+// Up to here, stepping over the rows that a filter rejected is cheaper than looking up those that it matched.
+constexpr int64_t kMaxStepsPerRow = 3;
+
 // The matches of one page, in one buffer.
 class Matches {
  public:
@@ -45,13 +48,18 @@ struct Fetched {
   size_t missing = 0;
 };
 
+struct FetchOptions {
+  bool exclude_columns = false;
+  bool are_neighbours = false;  // In the table's order, with few other partitions between them.
+};
+
 // Adds the rows of these partitions to `page` until it is full.
 absl::StatusOr<Fetched> FetchRows(const Transaction& transaction, const Table& table,
-                                  absl::Span<const absl::string_view> ids, bool exclude_columns, PageBuilder& page) {
+                                  absl::Span<const absl::string_view> ids, FetchOptions options, PageBuilder& page) {
   Fetched fetched;
   std::string brief;
   const auto add = [&](size_t i, std::optional<absl::string_view> row) {
-    if (row && exclude_columns) {
+    if (row && options.exclude_columns) {
       ExcludeColumns(*row, brief);
       row = brief;
     }
@@ -61,7 +69,8 @@ absl::StatusOr<Fetched> FetchRows(const Transaction& transaction, const Table& t
     ++fetched.handled;
     return true;
   };
-  RETURN_IF_ERROR(transaction.view().GetMany(Family::kRows, storage::OwnerPrefix(table.owner), ids, add));
+  const auto get = options.are_neighbours ? &storage::View::GetNeighbours : &storage::View::GetMany;
+  RETURN_IF_ERROR((transaction.view().*get)(Family::kRows, storage::OwnerPrefix(table.owner), ids, add));
   return fetched;
 }
 
@@ -115,8 +124,7 @@ absl::StatusOr<Encoded<v1::BatchGetPartitionResponse>> BatchGetPartition(const C
   // Nearly all of the request may come back as UnprocessedKeys.
   PageBuilder page(Response::kPartitionsFieldNumber, static_cast<int>(ids.size()), request.ByteSizeLong());
   ASSIGN_OR_RETURN(const Fetched fetched,
-                   FetchRows(transaction, table, std::vector<absl::string_view>(ids.begin(), ids.end()),
-                             /*exclude_columns=*/false, page));
+                   FetchRows(transaction, table, std::vector<absl::string_view>(ids.begin(), ids.end()), {}, page));
   Encoded<Response> response = page.Finish<Response>();
   for (size_t i = fetched.handled; i < wanted.size(); ++i) {
     response.Add(Response::kUnprocessedKeysFieldNumber, Serialize(*wanted[i]));
@@ -143,7 +151,10 @@ absl::StatusOr<Encoded<v1::GetPartitionsResponse>> GetPartitions(const Call& cal
 
   const std::vector<absl::string_view> ids = matches.EncodedValues();
   PageBuilder page(v1::GetPartitionsResponse::kPartitionsFieldNumber, limit);
-  ASSIGN_OR_RETURN(const Fetched fetched, FetchRows(transaction, table, ids, request.exclude_column_schema(), page));
+  const FetchOptions fetch{.exclude_columns = request.exclude_column_schema(),
+                           .are_neighbours = query.index_id() == 0 && query.plan().ranges.size() == 1 &&
+                                             scan.examined <= kMaxStepsPerRow * scan.matched};
+  ASSIGN_OR_RETURN(const Fetched fetched, FetchRows(transaction, table, ids, fetch, page));
   if (fetched.missing > 0) {
     return absl::DataLossError(
         absl::StrCat("An index of ", table.name.ToString(), " lists a partition that has no row"));

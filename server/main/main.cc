@@ -9,11 +9,13 @@
 #include <iostream>
 #include <memory>
 #include <string>
+#include <thread>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "proto/printable.h"
 #include "proto/status_macros.h"
+#include "server/api/api.h"
 #include "server/catalog/catalog.h"
 #include "server/catalog/sample.h"
 #include "server/grpc/server.h"
@@ -70,6 +72,7 @@ void AnnounceReady(const ServerOptions& options, const std::string& host, uint16
 
 absl::Status Serve(const ServerOptions& options) {
   const sigset_t stop_signals = BlockStopSignals();
+  const std::jthread build_descriptors(api::Methods);  // While the store waits for the disk.
   ASSIGN_OR_RETURN(const std::string host, http::ResolveHost(options.host));
   absl::StatusOr<http::Socket> listener = http::Socket::Listen(host, options.http_port);
   if (!listener.ok())
