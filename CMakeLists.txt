@@ -38,6 +38,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
+include(scripts/cmake/StaticDependencies.cmake)
+gluepot_prefer_static_dependencies()
+
 # Linked statically, RocksDB starts sooner and reaches its thread-local counters without a call.
 if(TARGET RocksDB::rocksdb)
   add_library(gluepot_rocksdb ALIAS RocksDB::rocksdb)
