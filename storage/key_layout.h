@@ -3,6 +3,8 @@
 //
 // family   key                                          value
 // meta     0   0  0     'C' text(account) text(region)  CatalogRecord
+// meta     0   0  0     'N' the same, text(name)        SnapshotRecord
+// meta     0   0  0     'U' cat                         empty: a copy of a catalog that nothing points at yet
 // meta     0   0  0     'X' family prefix               empty: a dropped range whose space is yet to be reclaimed
 // meta     cat 0  0     'D' text(database name)         DatabaseRecord
 // meta     cat 0  0     'S'                             SettingsRecord
@@ -50,10 +52,12 @@ enum class Kind : char {
   kDroppedRange = 'X',
   kFunction = 'F',
   kSettings = 'S',
+  kSnapshot = 'N',
   kStatistics = 's',
   kTable = 'T',
   kTableDefinition = 't',
   kTableVersion = 'V',
+  kUnfinishedCopy = 'U',
 };
 
 // The key of a record or, with fewer names, the prefix of several.

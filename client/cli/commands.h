@@ -14,12 +14,27 @@ Command IndexesCommand();
 Command ExplainCommand();
 Command CheckCommand();
 Command GenerateCommand();
+Command ResetCommand();
+Command SnapshotCommand();
 Command CallCommand();
 
 // In the order of the help.
 inline std::vector<Command> AllCommands() {
-  return {DatabasesCommand(), TablesCommand(), DescribeCommand(), PartitionsCommand(), IndexesCommand(),
-          ExplainCommand(),   CheckCommand(),  GenerateCommand(), CallCommand()};
+  // clang-format off
+  return {
+      DatabasesCommand(),
+      TablesCommand(),
+      DescribeCommand(),
+      PartitionsCommand(),
+      IndexesCommand(),
+      ExplainCommand(),
+      CheckCommand(),
+      GenerateCommand(),
+      ResetCommand(),
+      SnapshotCommand(),
+      CallCommand(),
+  };
+  // clang-format on
 }
 
 }  // namespace gluepot::cli

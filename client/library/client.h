@@ -44,6 +44,8 @@ class Client {
   // The same for encoded messages. `method` is a path such as "/gluepot.v1.Glue/GetTable".
   absl::StatusOr<std::string> CallEncoded(absl::string_view method, absl::string_view request) const;
 
+  const Options& options() const { return options_; }
+
  private:
   explicit Client(Options options);
 

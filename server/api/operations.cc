@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/strip.h"
+#include "server/catalog/catalogs.h"
 #include "server/catalog/check.h"
 #include "server/catalog/databases.h"
 #include "server/catalog/explain.h"
@@ -13,6 +14,7 @@
 #include "server/catalog/partition_reads.h"
 #include "server/catalog/partitions.h"
 #include "server/catalog/settings.h"
+#include "server/catalog/snapshots.h"
 #include "server/catalog/statistics.h"
 #include "server/catalog/table_reads.h"
 #include "server/catalog/table_search.h"
@@ -118,6 +120,14 @@ absl::Span<const Operation> Operations() {
 
       Row<catalog::ExplainPartitions>(),
       Row<catalog::CheckCatalogs>(),
+
+      Row<catalog::ListCatalogs>(),
+      Row<catalog::ResetCatalog>(),
+
+      Row<catalog::SaveSnapshot>(),
+      Row<catalog::RestoreSnapshot>(),
+      Row<catalog::ListSnapshots>(),
+      Row<catalog::DeleteSnapshot>(),
   };
   return operations;
 }

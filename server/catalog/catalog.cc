@@ -3,6 +3,7 @@
 #include <array>
 
 #include "proto/status_macros.h"
+#include "server/catalog/catalog_copy.h"
 #include "server/catalog/index_worker.h"
 
 namespace gluepot::catalog {
@@ -19,6 +20,7 @@ absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(const storage::StoreOptio
 
 Catalog::Catalog(std::unique_ptr<storage::Store> store, const WorkLimits& limits)
     : store_(std::move(store)), limits_(limits) {
+  DropUnfinishedCopies(*this);
   if (limits.background_indexing) index_worker_ = std::make_unique<IndexWorker>(*this);
 }
 
@@ -46,6 +48,10 @@ absl::StatusOr<Transaction> Catalog::WriteCatalog(const Caller& caller) {
 
 void Catalog::ScheduleIndexWork(const Caller& caller, const TableName& name) {
   if (index_worker_ != nullptr) index_worker_->Schedule(caller, name);
+}
+
+absl::Status Catalog::ResumeIndexWork(const Caller& caller) {
+  return index_worker_ == nullptr ? absl::OkStatus() : index_worker_->ScheduleUnfinished(caller);
 }
 
 }  // namespace gluepot::catalog

@@ -31,8 +31,13 @@ class Catalog {
   // Excludes every other writer of the caller's catalog, and creates it if need be.
   absl::StatusOr<Transaction> WriteCatalog(const Caller& caller);
 
+  // For a write that needs no transaction. See Store::PrepareToWrite.
+  absl::Status PrepareToWrite() { return store_->PrepareToWrite(); }
+
   // Has the table's CREATING or DELETING index finished in the background.
   void ScheduleIndexWork(const Caller& caller, const TableName& name);
+  // The same for every such table of the catalog.
+  absl::Status ResumeIndexWork(const Caller& caller);
 
   const storage::Store& store() const { return *store_; }
   const WorkLimits& limits() const { return limits_; }

@@ -2,11 +2,14 @@
 
 #include <set>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/escaping.h"
+#include "server/catalog/catalog_copy.h"
 #include "server/catalog/errors.h"
 #include "server/catalog/index_codec.h"
 #include "server/catalog/index_rules.h"
 #include "server/catalog/lookup.h"
+#include "server/catalog/snapshots.h"
 #include "storage/stable_hash.h"
 
 namespace gluepot::catalog {
@@ -49,9 +52,14 @@ class Checker {
     owners_.insert(OwnerKey({}));
     for (const Caller& caller : callers) {
       RETURN_IF_ERROR(transaction_.SwitchTo(caller));
-      owners_.insert(OwnerKey(transaction_.catalog()));
-      RETURN_IF_ERROR(ForEachDatabase(transaction_, [&](const Database& database) { return CheckDatabase(database); }));
+      RETURN_IF_ERROR(CheckCatalog(""));
     }
+    ASSIGN_OR_RETURN(const std::vector<SavedCatalog> snapshots, AllSnapshots(view()));
+    for (const SavedCatalog& snapshot : snapshots) {
+      transaction_.SwitchTo(snapshot.caller, snapshot.id);
+      RETURN_IF_ERROR(CheckCatalog(" snapshot " + snapshot.name));
+    }
+    ASSIGN_OR_RETURN(copies_, UnfinishedCopies(view()));
     for (const Family family : storage::kFamilies) FindOrphans(family);
     return report_;
   }
@@ -70,8 +78,17 @@ class Checker {
   }
 
   void Report(const Table& table, absl::string_view problem) {
-    const Caller& caller = transaction_.caller();
-    Report(absl::StrCat(caller.account, "/", caller.region, " ", table.name.ToString()), problem);
+    Report(absl::StrCat(catalog_name_, " ", table.name.ToString()), problem);
+  }
+
+  absl::Status CheckCatalog(absl::string_view name_suffix) {
+    catalog_name_ = absl::StrCat(transaction_.caller().account, "/", transaction_.caller().region, name_suffix);
+    owners_.insert(OwnerKey(transaction_.catalog()));
+    return ForEachDatabase(transaction_, [&](const Database& database) { return CheckDatabase(database); });
+  }
+
+  bool IsBeingCopied(absl::string_view key) const {
+    return absl::c_linear_search(copies_, storage::ConsumeUint64(key).value_or(0));
   }
 
   absl::Status CheckDatabase(const Database& database) {
@@ -165,7 +182,7 @@ class Checker {
     storage::Cursor cursor = view().Scan(family, "");
     for (bool found = cursor.Seek({.end = end}); found;) {
       const std::string owner(cursor.key().substr(0, width));
-      if (!owners_.contains(owner)) {
+      if (!owners_.contains(owner) && !IsBeingCopied(owner)) {
         Report(absl::StrCat("family ", storage::FamilyName(family)),
                absl::StrCat("the keys under ", absl::BytesToHexString(owner), " belong to nothing"));
       }
@@ -176,7 +193,9 @@ class Checker {
 
   const Call& call_;
   Transaction& transaction_;
+  std::string catalog_name_;
   std::set<std::string> owners_;
+  std::vector<storage::Id> copies_;
   storage::TextsDecoder decoder_;
   v1::CheckCatalogsResponse report_;
 };

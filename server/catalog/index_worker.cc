@@ -30,15 +30,17 @@ void IndexWorker::Schedule(const Caller& caller, const TableName& name) {
   changed_.notify_one();
 }
 
+absl::Status IndexWorker::ScheduleUnfinished(const Caller& caller) {
+  ASSIGN_OR_RETURN(const Transaction transaction, catalog_.Read(caller));
+  return ForEachTable(transaction, [&](const Table& table) {
+    if (HasUnfinishedIndex(table.record)) Schedule(caller, table.name);
+    return absl::OkStatus();
+  });
+}
+
 absl::Status IndexWorker::ScheduleLeftovers() {
   ASSIGN_OR_RETURN(const std::vector<Caller> callers, ListCallers(catalog_.store().Read()));
-  for (const Caller& caller : callers) {
-    ASSIGN_OR_RETURN(const Transaction transaction, catalog_.Read(caller));
-    RETURN_IF_ERROR(ForEachTable(transaction, [&](const Table& table) {
-      if (HasUnfinishedIndex(table.record)) Schedule(caller, table.name);
-      return absl::OkStatus();
-    }));
-  }
+  for (const Caller& caller : callers) RETURN_IF_ERROR(ScheduleUnfinished(caller));
   return absl::OkStatus();
 }
 

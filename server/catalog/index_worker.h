@@ -21,6 +21,7 @@ class IndexWorker {
   ~IndexWorker();
 
   void Schedule(const Caller& caller, const TableName& name);
+  absl::Status ScheduleUnfinished(const Caller& caller);
 
  private:
   struct Job {

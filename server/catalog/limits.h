@@ -26,6 +26,8 @@ struct WorkLimits {
   int64_t keys_per_page = 1'000'000;
   // Partitions indexed under one hold of the table's lock. On a table no larger, an index call finishes at once.
   int64_t partitions_per_backfill = 10'000;
+  // Bytes written at a time when a catalog is copied.
+  size_t bytes_per_copy = size_t{4} << 20;
   // If off, unfinished indexes move only when AdvanceIndex is called.
   bool background_indexing = true;
 };

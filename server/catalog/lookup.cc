@@ -70,12 +70,15 @@ absl::StatusOr<std::string> ReadDefinition(const Transaction& transaction, const
   return *std::move(definition);
 }
 
+Caller ConsumeCaller(absl::string_view& key) {
+  return {.account = storage::ConsumeText(key).value_or(""), .region = storage::ConsumeText(key).value_or("")};
+}
+
 absl::StatusOr<std::vector<Caller>> ListCallers(const storage::View& view) {
   std::vector<Caller> callers;
   RETURN_IF_ERROR(
       view.ForEach(Family::kMeta, RecordKey({}, Kind::kCatalog), [&](absl::string_view key, absl::string_view) {
-        callers.push_back(
-            {.account = storage::ConsumeText(key).value_or(""), .region = storage::ConsumeText(key).value_or("")});
+        callers.push_back(ConsumeCaller(key));
         return absl::OkStatus();
       }));
   return callers;

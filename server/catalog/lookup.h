@@ -45,6 +45,9 @@ absl::StatusOr<Table> RequireTable(const Transaction& transaction, const TableNa
 // The table's gluepot.v1.Table, encoded.
 absl::StatusOr<std::string> ReadDefinition(const Transaction& transaction, const Table& table);
 
+// Removes the account and the region from the start of `key`.
+Caller ConsumeCaller(absl::string_view& key);
+
 // The accounts and regions that have a catalog.
 absl::StatusOr<std::vector<Caller>> ListCallers(const storage::View& view);
 

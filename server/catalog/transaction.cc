@@ -16,6 +16,11 @@ absl::Status Transaction::SwitchTo(const Caller& caller) {
   return ReadPointer();
 }
 
+void Transaction::SwitchTo(const Caller& caller, storage::Id snapshot) {
+  caller_ = caller;
+  catalog_id_ = snapshot;
+}
+
 absl::Status Transaction::ReadPointer() {
   ASSIGN_OR_RETURN(const auto pointer, Find<internal::CatalogRecord>(storage::Family::kMeta, PointerKey()));
   catalog_id_ = pointer ? pointer->id() : 0;
@@ -30,6 +35,11 @@ void Transaction::PointAt(storage::Id catalog_id) {
   internal::CatalogRecord pointer;
   pointer.set_id(catalog_id);
   Put(storage::Family::kMeta, PointerKey(), pointer);
+}
+
+absl::Status Transaction::DropCatalog() {
+  batch_.Delete(storage::Family::kMeta, PointerKey());
+  return batch_.Drop(view_, catalog());
 }
 
 std::string Transaction::PointerKey() const {

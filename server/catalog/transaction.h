@@ -21,6 +21,8 @@ class Transaction {
 
   // Turns a reading transaction to another catalog in the same view.
   absl::Status SwitchTo(const Caller& caller);
+  // The same for a snapshot of the caller's.
+  void SwitchTo(const Caller& caller, storage::Id snapshot);
 
   const Caller& caller() const { return caller_; }
   const storage::View& view() const { return view_; }
@@ -31,6 +33,8 @@ class Transaction {
   storage::Owner catalog() const { return {.catalog = catalog_id_}; }
   // Makes the keys under `catalog_id` the caller's catalog.
   void PointAt(storage::Id catalog_id);
+  // Deletes the catalog with all that it holds. Needs Catalog::WriteCatalog.
+  absl::Status DropCatalog();
 
   template <class Record>
   absl::StatusOr<std::optional<Record>> Find(storage::Family family, absl::string_view key) const {

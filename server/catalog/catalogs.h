@@ -1,0 +1,11 @@
+#pragma once
+
+#include "gluepot/v1/catalog.pb.h"
+#include "server/catalog/catalog.h"
+
+namespace gluepot::catalog {
+
+absl::StatusOr<Encoded<v1::ListCatalogsResponse>> ListCatalogs(const Call& call, v1::ListCatalogsRequest& request);
+absl::StatusOr<v1::ResetCatalogResponse> ResetCatalog(const Call& call, v1::ResetCatalogRequest& request);
+
+}  // namespace gluepot::catalog
