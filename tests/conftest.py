@@ -7,7 +7,7 @@ import socket
 
 import pytest
 
-from programs import DEFAULT_REGION, Server
+from programs import BIN_DIR, DEFAULT_REGION, ROOT, Server
 
 pytest.register_assert_rewrite("support")
 
@@ -77,3 +77,10 @@ def glue(server, account):
 def cli(server, account):
     """cli(*args, env=None, stdin="") runs `gluepot` on the catalog of `glue` and returns the CompletedProcess."""
     return functools.partial(server.cli, account=account)
+
+
+@pytest.fixture
+def python_package(monkeypatch):
+    """Has this process and its children use the package's source, with the programs under test."""
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "client/python"))
+    monkeypatch.setenv("GLUEPOT_BIN_DIR", str(BIN_DIR))

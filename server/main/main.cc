@@ -3,6 +3,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -55,6 +56,16 @@ sigset_t BlockStopSignals() {
   return signals;
 }
 
+// However a parent ends, its end of a pipe closes.
+void StopWhenStdinEnds() {
+  std::thread([] {
+    char ignored[256];
+    while (read(STDIN_FILENO, ignored, sizeof ignored) > 0) {
+    }
+    kill(getpid(), SIGTERM);
+  }).detach();
+}
+
 absl::Status CannotListen(absl::string_view address, absl::string_view flag, const absl::Status& cause) {
   return {cause.code(), absl::StrCat("cannot listen on ", address, ": ", cause.message(), " (see ", flag, ")")};
 }
@@ -72,6 +83,7 @@ void AnnounceReady(const ServerOptions& options, const std::string& host, uint16
 
 absl::Status Serve(const ServerOptions& options) {
   const sigset_t stop_signals = BlockStopSignals();
+  if (options.stop_with_stdin) StopWhenStdinEnds();
   const std::jthread build_descriptors(api::Methods);  // While the store waits for the disk.
   ASSIGN_OR_RETURN(const std::string host, http::ResolveHost(options.host));
   absl::StatusOr<http::Socket> listener = http::Socket::Listen(host, options.http_port);

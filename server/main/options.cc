@@ -74,6 +74,9 @@ std::variant<ServerOptions, ExitCode> ParseOptions(int argc, const char* const* 
   app.add_flag("--sample", options.sample, "Add the table analytics.orders, unless it exists")
       ->envname("GLUEPOT_SAMPLE");
   app.add_flag("--verbose", options.verbose, "Log every call, not just refused ones")->envname("GLUEPOT_VERBOSE");
+  app.add_flag("--stop-with-stdin", options.stop_with_stdin,
+               "Stop when standard input ends, as when a parent's pipe does")
+      ->envname("GLUEPOT_STOP_WITH_STDIN");
 
   try {
     app.parse(argc, argv);

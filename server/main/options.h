@@ -15,6 +15,7 @@ struct ServerOptions {
   std::optional<std::filesystem::path> data_dir;  // Absent means in memory.
   bool sample = false;
   bool verbose = false;
+  bool stop_with_stdin = false;
 };
 
 enum class ExitCode { kSuccess = 0, kFailure = 1, kUsage = 2 };

@@ -2,9 +2,12 @@
 
 import contextlib
 import dataclasses
+import sys
 
 import pytest
 from botocore.exceptions import ClientError
+
+from programs import run
 
 
 @dataclasses.dataclass
@@ -29,3 +32,11 @@ def refused(code, message=None):
     assert response["ResponseMetadata"]["HTTPStatusCode"] == 400
     if message is not None:
         assert refusal.message == message
+
+
+def run_pytest(folder, tests, *flags):
+    """Runs the text `tests` as a user of the plugin would, asserts that they pass, and returns pytest's output."""
+    (folder / "test_theirs.py").write_text(tests)
+    done = run(sys.executable, "-m", "pytest", "-p", "gluepot.pytest_plugin", "--rootdir", folder, folder, *flags)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout

@@ -1,0 +1,7 @@
+"""Runs gluepot, a local stand-in for the AWS Glue Data Catalog, for tests."""
+
+from gluepot.catalog import Call, Catalog
+from gluepot.errors import GluepotError
+from gluepot.server import Gluepot
+
+__all__ = ["Call", "Catalog", "Gluepot", "GluepotError"]

@@ -1,0 +1,176 @@
+"""Control of one catalog."""
+
+import contextlib
+import dataclasses
+import http.client
+import json
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from botocore.config import Config
+
+from gluepot import programs, sandbox
+from gluepot.errors import GluepotError
+
+DEFAULT_ACCOUNT = "123456789012"
+DEFAULT_REGION = "us-east-1"
+
+FaultKind = Literal["THROTTLE", "INTERNAL_ERROR", "CONFLICT", "DELAY", "ERROR_AFTER_WRITE", "HOLD_INDEX"]
+
+
+@dataclasses.dataclass(frozen=True)
+class Call:
+    """One entry of the request log. The members from `access` on describe a GetPartitions page."""
+
+    operation: str
+    outcome: str
+    time: float
+    millis: float
+    database_name: str = ""
+    table_name: str = ""
+    expression: str = ""
+    message: str = ""
+    hint: str = ""
+    access: str = ""
+    index_name: str = ""
+    examined: int = 0
+    returned: int = 0
+    glue_would_scan: bool = False
+
+
+@dataclasses.dataclass(frozen=True)
+class Catalog:
+    """The catalog of one account and region on a running server. A refusal raises GluepotError."""
+
+    url: str
+    grpc_endpoint: str
+    account: str = DEFAULT_ACCOUNT
+    region: str = DEFAULT_REGION
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[0-9]{12}", self.account):
+            raise ValueError(f"The account {self.account!r} is not 12 digits.")
+
+    def client(self, access_key: str | None = None, config: Config | None = None) -> Any:
+        """A boto3 Glue client. An access key that is not 12 digits belongs to the default account."""
+        return sandbox.session(self.account).client(
+            "glue",
+            endpoint_url=self.url,
+            region_name=self.region,
+            aws_access_key_id=access_key or self.account,
+            aws_secret_access_key=sandbox.SECRET_KEY,
+            config=Config(proxies={}).merge(config or Config()),
+        )
+
+    def activate(self) -> contextlib.AbstractContextManager[None]:
+        """Within the block, AWS clients of this process and its children use this catalog, and none reaches AWS."""
+        return sandbox.redirect(self.url, self.grpc_endpoint, self.account, self.region)
+
+    def call(self, operation: str, **members: Any) -> dict[str, Any]:
+        """Calls an operation of the service gluepot.v1.Admin. Members that are None are left out."""
+        headers = {
+            "X-Amz-Target": f"Gluepot.{operation}",
+            "Authorization": f"AWS4-HMAC-SHA256 Credential={self.account}/20000101/{self.region}/glue/aws4_request",
+        }
+        body = json.dumps({name: value for name, value in members.items() if value is not None})
+        with contextlib.closing(http.client.HTTPConnection(urlsplit(self.url).netloc)) as connection:
+            connection.request("POST", "/", body.encode(), headers)
+            response = connection.getresponse()
+            reply: dict[str, Any] = json.load(response)
+        if response.status != http.HTTPStatus.OK:
+            raise GluepotError(reply.get("Message", ""), reply["__type"], reply.get("Hint", ""))
+        return reply
+
+    def reset(self) -> None:
+        """Empties the catalog, and clears its faults and its request log. Snapshots stay."""
+        self.call("ResetCatalog")
+
+    def save_snapshot(self, name: str, *, replace: bool = False) -> None:
+        self.call("SaveSnapshot", Name=name, Replace=replace)
+
+    def restore_snapshot(self, name: str) -> None:
+        self.call("RestoreSnapshot", Name=name)
+
+    def delete_snapshot(self, name: str) -> None:
+        self.call("DeleteSnapshot", Name=name)
+
+    def snapshots(self) -> list[str]:
+        return [snapshot["Name"] for snapshot in self._list("ListSnapshots", "Snapshots")]
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        self._run("export", f"--output={os.fspath(path)}")
+
+    def import_files(self, *paths: str | os.PathLike[str], replace: bool = False) -> None:
+        self._run("import", *["--replace"] * replace, *map(os.path.abspath, paths))
+
+    def add_fault(
+        self,
+        kind: FaultKind,
+        *,
+        operation: str | None = None,
+        database: str | None = None,
+        table: str | None = None,
+        count: int | None = None,
+        share: float | None = None,
+        seed: int | None = None,
+        delay_millis: int | None = None,
+    ) -> None:
+        """Strikes the next `count` calls that match, or a seeded `share` of them."""
+        self.call(
+            "AddFault",
+            Kind=kind,
+            Operation=operation,
+            DatabaseName=database,
+            TableName=table,
+            Count=count,
+            Share=share,
+            Seed=seed,
+            DelayMillis=delay_millis,
+        )
+
+    def faults(self) -> list[dict[str, Any]]:
+        return list(self._list("ListFaults", "Faults"))
+
+    def clear_faults(self) -> None:
+        self.call("ClearFaults")
+
+    def set_awkward(self, enabled: bool = True, *, seed: int | None = None) -> None:
+        """Has the catalog do all that Glue may do and clients forget, such as sending empty pages."""
+        self.call("SetAwkward", Enabled=enabled, Seed=seed)
+
+    def calls(self) -> list[Call]:
+        """Every Glue call since the log was cleared, oldest first.
+
+        Raises if the bounded log has dropped any, since an assertion about the rest would prove nothing.
+        """
+        log = self.call("GetRequestLog")
+        if log.get("Dropped"):
+            raise GluepotError(f"The request log has dropped {log['Dropped']} calls.", hint="Clear it more often.")
+        members = {field.name.title().replace("_", ""): field.name for field in dataclasses.fields(Call)}
+        return [Call(**{members[name]: entry[name] for name in members.keys() & entry}) for entry in log["Calls"]]
+
+    def full_scans(self) -> list[Call]:
+        """The calls that Glue would answer by scanning the whole table."""
+        return [call for call in self.calls() if call.glue_would_scan]
+
+    def clear_calls(self) -> None:
+        self.call("ClearRequestLog")
+
+    def _list(self, operation: str, member: str) -> Iterator[dict[str, Any]]:
+        token = None
+        while True:
+            page = self.call(operation, NextToken=token)
+            yield from page[member]
+            if not (token := page.get("NextToken")):
+                return
+
+    def _run(self, *arguments: str) -> None:
+        options = [f"--endpoint={self.grpc_endpoint}", f"--account={self.account}", f"--region={self.region}"]
+        command = [os.fspath(programs.path_of(programs.CLI)), *options, *arguments]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+        if done.returncode != 0:
+            raise GluepotError(done.stderr.strip())

@@ -1,0 +1,97 @@
+"""Turns every AWS client of this process, and of its children, to a gluepot server and away from AWS."""
+
+import contextlib
+import functools
+import ipaddress
+import os
+from collections.abc import Iterator
+from typing import Any
+from unittest import mock
+from urllib.parse import urlsplit
+
+import boto3
+import botocore.session
+from botocore.httpsession import URLLib3Session
+
+from gluepot.errors import GluepotError
+
+SECRET_KEY = "gluepot"
+
+
+@functools.cache
+def session(account: str) -> boto3.Session:
+    """A session with dummy keys that reads no profile. Kept, since a new one loads the services' models again."""
+    no_profile = {
+        "profile": (None, None, None, None),
+        "config_file": (None, None, os.devnull, None),
+        "credentials_file": (None, None, os.devnull, None),
+    }
+    return boto3.Session(account, SECRET_KEY, botocore_session=botocore.session.Session(no_profile))
+
+
+@contextlib.contextmanager
+def redirect(url: str, grpc_endpoint: str, account: str, region: str) -> Iterator[None]:
+    environment = {name: value for name, value in os.environ.items() if _may_stay(name, value)}
+    no_proxy = ",".join(
+        filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), urlsplit(url).hostname])
+    )
+    environment.setdefault("AWS_ENDPOINT_URL", url)  # Which refuses any other service.
+    environment.update(
+        AWS_ENDPOINT_URL_GLUE=url,
+        AWS_ACCESS_KEY_ID=account,
+        AWS_SECRET_ACCESS_KEY=SECRET_KEY,
+        AWS_REGION=region,
+        AWS_DEFAULT_REGION=region,
+        AWS_CONFIG_FILE=os.devnull,
+        AWS_SHARED_CREDENTIALS_FILE=os.devnull,
+        AWS_EC2_METADATA_DISABLED="true",
+        GLUEPOT_ENDPOINT=grpc_endpoint,
+        GLUEPOT_ACCOUNT=account,
+        GLUEPOT_REGION=region,
+        NO_PROXY=no_proxy,
+        no_proxy=no_proxy,
+    )
+    with (
+        mock.patch.dict(os.environ, environment, clear=True),
+        mock.patch.object(boto3, "DEFAULT_SESSION", session(account)),  # The real one may hold real keys.
+        _guard(url),
+    ):
+        yield
+
+
+def _may_stay(name: str, value: str) -> bool:
+    """Of the user's AWS settings, those stay that name no identity and no remote endpoint."""
+    if name.startswith("AWS_ENDPOINT_URL"):
+        return _is_local(value)
+    return not name.startswith(("AWS_", "BOTO_CONFIG")) or name in ("AWS_MAX_ATTEMPTS", "AWS_RETRY_MODE")
+
+
+def _is_local(url: str) -> bool:
+    """True for loopback, and for a name without a dot, such as localhost or a Compose service."""
+    host = urlsplit(url).hostname or "."
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return "." not in host
+
+
+@contextlib.contextmanager
+def _guard(url: str) -> Iterator[None]:
+    """Catches the clients that the environment misses: those made earlier, or with an endpoint of their own."""
+    send = URLLib3Session.send
+    direct = URLLib3Session()
+
+    def send_locally(http_session: URLLib3Session, request: Any) -> Any:
+        target = urlsplit(request.url)
+        if _is_local(request.url) and target.netloc != urlsplit(url).netloc:
+            return send(http_session, request)
+        if not request.headers.get("X-Amz-Target", b"").startswith(b"AWSGlue."):
+            raise GluepotError(
+                f"A request to {target.netloc} that is not Glue's was stopped, since this test must not reach AWS.",
+                hint="Give that service a local endpoint, in a variable such as AWS_ENDPOINT_URL_S3.",
+            )
+        request.url = url
+        return send(direct, request)
+
+    with contextlib.closing(direct), mock.patch.object(URLLib3Session, "send", send_locally):
+        yield

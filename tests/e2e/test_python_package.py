@@ -1,0 +1,148 @@
+"""The Python package and its pytest plugin."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import textwrap
+from urllib.parse import urlsplit
+
+import boto3
+import pytest
+
+from gluepot import Gluepot, GluepotError
+from programs import BIN_DIR, TIMEOUT_SECONDS, run
+from support import run_pytest
+
+# Stands for AWS. No such name can resolve, and `lookups` keeps it from being tried.
+REMOTE = "https://service.us-east-1.amazonaws.invalid"
+
+
+def databases(glue):
+    return [database["Name"] for database in glue.get_databases()["DatabaseList"]]
+
+
+@pytest.fixture
+def pot(python_package):
+    with Gluepot() as server:
+        yield server
+
+
+@pytest.fixture
+def lookups(monkeypatch):
+    """The hosts other than loopback that anything tried to reach."""
+    hosts, resolve = [], socket.getaddrinfo
+
+    def resolve_loopback(host, *rest, **options):
+        if host != "127.0.0.1":
+            hosts.append(host)
+            raise RuntimeError(f"tried to reach {host}")
+        return resolve(host, *rest, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolve_loopback)
+    return hosts
+
+
+def test_a_server_is_private_and_ends_with_its_block(python_package, monkeypatch, tmp_path):
+    monkeypatch.setenv("GLUEPOT_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("GLUEPOT_SAMPLE", "true")
+    with Gluepot() as empty, Gluepot(sample=True) as sample:
+        assert databases(empty.catalog().client()) == []
+        assert databases(sample.catalog().client()) == ["analytics"]
+    assert not (tmp_path / "data").exists()
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", urlsplit(empty.url).port))
+
+
+def test_a_server_stops_when_its_parent_is_killed(python_package):
+    program = "from gluepot import Gluepot\nwith Gluepot() as pot: print(pot.url, flush=True); input()"
+    with subprocess.Popen([sys.executable, "-c", program], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
+        port = urlsplit(parent.stdout.readline().decode().strip()).port
+        with socket.create_connection(("127.0.0.1", port), TIMEOUT_SECONDS) as connection:
+            connection.sendall(b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            assert connection.recv(4096).startswith(b"HTTP/1.1 200")
+            parent.send_signal(signal.SIGKILL)
+            connection.makefile("rb").read()
+    with pytest.raises(ConnectionError):
+        socket.create_connection(("127.0.0.1", port), TIMEOUT_SECONDS).recv(1)
+
+
+def test_a_failed_start_names_the_cause(python_package):
+    with pytest.raises(GluepotError, match="--no-such-flag"), Gluepot(flags=["--no-such-flag"]):
+        pass
+
+
+def test_a_refusal_carries_its_code_and_hint(pot):
+    with pytest.raises(GluepotError, match="Snapshot nope not found") as caught:
+        pot.catalog().restore_snapshot("nope")
+    assert caught.value.code == "EntityNotFoundException"
+    assert "gluepot snapshot list" in caught.value.hint
+
+
+def test_snapshots_are_listed_over_pages(pot):
+    catalog, names = pot.catalog(), [f"{number:03}" for number in range(102)]
+    for name in names:
+        catalog.save_snapshot(name)
+    catalog.delete_snapshot("000")
+    assert catalog.snapshots() == names[1:]
+
+
+def test_the_users_settings_give_way_and_come_back(pot, monkeypatch, lookups):
+    settings = {
+        "AWS_PROFILE": "production",
+        "AWS_SESSION_TOKEN": "secret",
+        "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS": "true",
+        "AWS_ENDPOINT_URL": REMOTE,
+        "AWS_ENDPOINT_URL_GLUE": REMOTE,
+        "AWS_ENDPOINT_URL_STS": REMOTE,
+        "AWS_ENDPOINT_URL_S3": "http://127.0.0.1:9000",
+        "HTTP_PROXY": "http://proxy.invalid",
+    }
+    for name, value in settings.items():
+        monkeypatch.setenv(name, value)
+    before = dict(os.environ)
+    catalog = pot.catalog("210987654321", "eu-west-1")
+    with catalog.activate():
+        boto3.client("glue").create_database(DatabaseInput={"Name": "by_default_session"})
+        boto3.Session().client("glue").create_database(DatabaseInput={"Name": "by_new_session"})
+        created = run(BIN_DIR / "gluepot", "call", "CreateDatabase", '{"DatabaseInput": {"Name": "by_child"}}')
+        assert created.returncode == 0
+        assert "AWS_SESSION_TOKEN" not in os.environ
+        assert boto3.client("s3").meta.endpoint_url == "http://127.0.0.1:9000"
+        with pytest.raises(GluepotError, match="AWS_ENDPOINT_URL_"):
+            boto3.client("sts").get_caller_identity()
+    assert dict(os.environ) == before
+    assert databases(catalog.client()) == ["by_child", "by_default_session", "by_new_session"]
+    assert lookups == []
+
+
+def test_clients_made_beforehand_cannot_get_out(pot, lookups):
+    glue, sts = (boto3.Session().client(service, endpoint_url=REMOTE) for service in ("glue", "sts"))
+    with pot.catalog().activate():
+        glue.create_database(DatabaseInput={"Name": "early"})
+        with pytest.raises(GluepotError, match="must not reach AWS"):
+            sts.get_caller_identity()
+    assert databases(pot.catalog().client()) == ["early"]
+    assert lookups == []
+
+
+@pytest.mark.parametrize("flags", [[], ["-n2"]])
+def test_each_test_gets_an_empty_catalog_that_its_own_clients_share(python_package, tmp_path, flags):
+    tests = """
+        import functools
+        import boto3
+        import pytest
+
+        @functools.cache
+        def cached_client(region):
+            return boto3.client("glue", region_name=region)
+
+        @pytest.mark.parametrize("name", "abcdef")
+        def test_it(glue, name):
+            for region in ("us-east-1", "eu-west-1"):
+                assert cached_client(region).get_databases()["DatabaseList"] == []
+                cached_client(region).create_database(DatabaseInput={"Name": name})
+            assert [database["Name"] for database in glue.get_databases()["DatabaseList"]] == [name]
+    """
+    assert "6 passed" in run_pytest(tmp_path, textwrap.dedent(tests), *flags)
