@@ -27,6 +27,7 @@ inline constexpr Exception kNotImplemented{"NotImplemented", absl::StatusCode::k
 inline constexpr Exception kResourceNumberLimitExceeded{"ResourceNumberLimitExceededException",
                                                         absl::StatusCode::kResourceExhausted};
 inline constexpr Exception kSerialization{"SerializationException", absl::StatusCode::kInvalidArgument};
+inline constexpr Exception kThrottling{"ThrottlingException", absl::StatusCode::kResourceExhausted};
 inline constexpr Exception kUnknownOperation{"UnknownOperationException", absl::StatusCode::kInvalidArgument};
 inline constexpr Exception kValidation{"ValidationException", absl::StatusCode::kInvalidArgument};
 

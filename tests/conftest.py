@@ -7,6 +7,7 @@ import socket
 
 import pytest
 
+from gluepot.catalog import Catalog
 from programs import BIN_DIR, DEFAULT_REGION, ROOT, Server
 
 pytest.register_assert_rewrite("support")
@@ -71,6 +72,12 @@ def account():
 def glue(server, account):
     """A boto3 client on an empty catalog."""
     return server.client(account=account)
+
+
+@pytest.fixture
+def catalog(server, account):
+    """The Python package's handle on the catalog of `glue`."""
+    return Catalog(server.url, server.endpoint, account)
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 // in commands.h.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -57,8 +58,11 @@ struct TableName {
   std::string table;
 };
 
-// Reads kTableArgument. The first dot ends the database's name, unless that is in double quotes.
-absl::StatusOr<TableName> TableOf(const Invocation& invocation);
+// Reads DB.TABLE. The first dot ends the database's name, unless that is in double quotes.
+absl::StatusOr<TableName> TableOf(const Invocation& invocation, const Argument& argument = kTableArgument);
+
+// Reads an option that was given.
+absl::StatusOr<int64_t> WholeNumberOf(const Invocation& invocation, const Argument& option);
 
 // A request whose DatabaseName and TableName are those of `name`.
 template <typename Request>

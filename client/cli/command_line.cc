@@ -26,6 +26,7 @@ GlobalOptions ReadEnvironment() {
   read("GLUEPOT_ENDPOINT", globals.client.endpoint);
   read("GLUEPOT_REGION", globals.client.region);
   read("GLUEPOT_ACCOUNT", globals.client.account);
+  read("GLUEPOT_ACCESS_KEY", globals.client.access_key);
   return globals;
 }
 
@@ -38,6 +39,7 @@ void DeclareGlobalOptions(CLI::App& app, GlobalOptions& globals) {
           absl::StrCat("The server's gRPC address (GLUEPOT_ENDPOINT, else ", client::Options().endpoint, ")"));
   declare("--region", "R", globals.client.region, "The catalog's region (GLUEPOT_REGION, else us-east-1)");
   declare("--account", "A", globals.client.account, "The catalog's account (GLUEPOT_ACCOUNT, else 123456789012)");
+  declare("--access-key", "KEY", globals.client.access_key, "Call under this key's policy (GLUEPOT_ACCESS_KEY)");
   declare("--format", "text|json", globals.format, "Tables for people, or one JSON document")
       ->check(CLI::IsMember({"text", "json"}));
 }

@@ -16,6 +16,10 @@ Command CheckCommand();
 Command GenerateCommand();
 Command ResetCommand();
 Command SnapshotCommand();
+Command FaultCommand();
+Command AwkwardCommand();
+Command LogCommand();
+Command PolicyCommand();
 Command CallCommand();
 
 // In the order of the help.
@@ -32,6 +36,10 @@ inline std::vector<Command> AllCommands() {
       GenerateCommand(),
       ResetCommand(),
       SnapshotCommand(),
+      FaultCommand(),
+      AwkwardCommand(),
+      LogCommand(),
+      PolicyCommand(),
       CallCommand(),
   };
   // clang-format on

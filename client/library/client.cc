@@ -76,6 +76,7 @@ absl::StatusOr<Client> Client::Create(Options options) {
   RETURN_IF_ERROR(CheckEndpoint(options.endpoint));
   RETURN_IF_ERROR(CheckMetadata("account", options.account));
   RETURN_IF_ERROR(CheckMetadata("region", options.region));
+  RETURN_IF_ERROR(CheckMetadata("access key", options.access_key));
   return Client(std::move(options));
 }
 
@@ -86,6 +87,8 @@ absl::StatusOr<std::string> Client::CallEncoded(absl::string_view method, absl::
   grpc::ClientContext context;
   if (!options_.account.empty()) context.AddMetadata("gluepot-account", options_.account);
   if (!options_.region.empty()) context.AddMetadata("gluepot-region", options_.region);
+  if (!options_.access_key.empty()) context.AddMetadata("gluepot-access-key", options_.access_key);
+  if (options_.observer) context.AddMetadata("gluepot-observer", "true");
 
   const grpc::Slice slice(request.data(), request.size());
   const std::string path(method);

@@ -23,6 +23,8 @@ struct Options {
   std::string endpoint = "127.0.0.1:4571";  // HOST:PORT of the server's gRPC port.
   std::string account;                      // Empty for the server's default.
   std::string region;                       // Empty for the server's default.
+  std::string access_key;                   // If a policy is attached to it, calls may do only what that allows.
+  bool observer = false;  // Keeps calls out of the request log, and away from faults and awkward mode.
 };
 
 // Thread-safe. Copies share one connection, which never goes through a proxy. Calls block and are not retried.

@@ -9,10 +9,14 @@
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "proto/glue_error.h"
+#include "server/api/authorization.h"
+#include "server/api/awkward.h"
 #include "server/api/call_log.h"
+#include "server/api/faults.h"
 #include "server/api/operations.h"
 #include "server/api/request_fields.h"
 #include "server/api/validation.h"
@@ -26,26 +30,63 @@ namespace pb = google::protobuf;
 constexpr size_t kAccountDigits = 12;
 constexpr size_t kMaxRegionLength = 63;
 
-const Operation* FindOperation(absl::string_view name) {
+struct Route {
+  const Operation& operation;
+  bool is_glue;
+  SubjectFields subject_fields;
+};
+
+const Route* FindRoute(absl::string_view name) {
   static const auto by_name = [] {
-    absl::flat_hash_map<absl::string_view, const Operation*> table;
-    for (const Operation& operation : Operations()) table[operation.method->name()] = &operation;
+    absl::flat_hash_map<absl::string_view, Route> table;
+    for (const Operation& operation : Operations()) {
+      const pb::MethodDescriptor& method = *operation.method;
+      table.emplace(method.name(),
+                    Route{operation, method.service()->name() == "Glue", SubjectFields(*method.input_type())});
+    }
     return table;
   }();
   const auto found = by_name.find(name);
-  return found == by_name.end() ? nullptr : found->second;
+  return found == by_name.end() ? nullptr : &found->second;
 }
 
-absl::StatusOr<std::string> Run(const Operation& operation, const catalog::Call& call, absl::string_view bytes,
-                                pb::Message& request) {
+bool IsAccount(absl::string_view text) {
+  return text.size() == kAccountDigits && absl::c_all_of(text, absl::ascii_isdigit);
+}
+
+absl::StatusOr<std::string> RunAmongFaults(const Operation& operation, const catalog::Call& call,
+                                           const Subject& subject, pb::Message& request) {
+  catalog::FaultBoard& board = call.catalog.faults();
+  if (!board.MayAffect(call.caller)) return RunAwkwardly(operation, call, subject, request, std::nullopt);
+  const catalog::FaultTarget target{operation.method->name(), catalog::FoldName(subject.database),
+                                    TablesOf(subject, request)};
+  return RunWithFaults(call, target,
+                       [&] { return RunAwkwardly(operation, call, subject, request, board.AwkwardSeed(call.caller)); });
+}
+
+absl::StatusOr<std::string> RunUnderPolicy(const Operation& operation, const catalog::Call& call,
+                                           const Subject& subject, pb::Message& request) {
+  const auto policy = call.catalog.access_policies().Find(call.caller.access_key);
+  if (policy == nullptr) return RunAmongFaults(operation, call, subject, request);
+  ASSIGN_OR_RETURN(const Traits traits, TraitsOf(operation.method->name()));
+  RETURN_IF_ERROR(Authorize(call, *policy, traits, subject, request));
+  ASSIGN_OR_RETURN(std::string reply, RunAmongFaults(operation, call, subject, request));
+  return HideForbidden(call.caller, *policy, traits, *operation.method->output_type(), std::move(reply));
+}
+
+// Fills `subject` first, since the operation may consume the request.
+absl::StatusOr<std::string> Run(const Route& route, const catalog::Call& call, absl::string_view bytes,
+                                Subject& subject) {
+  pb::Arena arena;
+  pb::Message& request = *route.operation.request_prototype->New(&arena);
   if (!request.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
-    request.Clear();
     return GlueError(kSerialization, absl::StrCat("The request is not a valid ", request.GetTypeName()),
                      "It is cut off, is another message, or has a string that is not UTF-8.");
   }
+  subject = route.subject_fields.Read(request);
   RETURN_IF_ERROR(Validate(request, bytes));
-  RETURN_IF_ERROR(catalog::CheckCatalogId(call, TextField(request, "catalog_id"), operation.method->name()));
-  return operation.run(call, request);
+  RETURN_IF_ERROR(catalog::CheckCatalogId(call, TextField(request, "catalog_id"), route.operation.method->name()));
+  return route.is_glue ? RunUnderPolicy(route.operation, call, subject, request) : route.operation.run(call, request);
 }
 
 }  // namespace
@@ -60,14 +101,16 @@ absl::Span<const pb::MethodDescriptor* const> Methods() {
 }
 
 absl::StatusOr<const pb::MethodDescriptor*> FindMethod(absl::string_view service, absl::string_view operation) {
-  const Operation* found = FindOperation(operation);
-  if (found != nullptr && found->method->service()->name() == service) return found->method;
+  const Route* found = FindRoute(operation);
+  if (found != nullptr && found->operation.method->service()->name() == service) return found->operation.method;
   return GlueError(kNotImplemented, absl::StrCat("gluepot does not implement the operation ", operation),
                    "gluepot serves Glue's Data Catalog; docs/compatibility.md lists the operations.");
 }
 
-absl::StatusOr<catalog::Caller> IdentifyCaller(absl::string_view account, absl::string_view region) {
-  if (!account.empty() && (account.size() != kAccountDigits || !absl::c_all_of(account, absl::ascii_isdigit))) {
+absl::StatusOr<catalog::Caller> IdentifyCaller(absl::string_view account, absl::string_view region,
+                                               absl::string_view access_key, absl::string_view observer) {
+  if (account.empty() && IsAccount(access_key)) account = access_key;
+  if (!account.empty() && !IsAccount(account)) {
     return GlueError(kInvalidInput, "The account is not 12 digits", "Give an AWS account id, such as 123456789012.");
   }
   const auto fits_region = [](char c) { return absl::ascii_isalnum(c) || c == '-'; };
@@ -75,7 +118,7 @@ absl::StatusOr<catalog::Caller> IdentifyCaller(absl::string_view account, absl::
     return GlueError(kInvalidInput, "The region is not a region's name",
                      "Use letters, digits and hyphens, as in us-east-1.");
   }
-  catalog::Caller caller;
+  catalog::Caller caller{.access_key = std::string(access_key), .observer = absl::EqualsIgnoreCase(observer, "true")};
   if (!account.empty()) caller.account = std::string(account);
   if (!region.empty()) caller.region = absl::AsciiStrToLower(region);
   return caller;
@@ -85,13 +128,23 @@ absl::StatusOr<std::string> Handle(catalog::Catalog& catalog, const pb::MethodDe
                                    const catalog::Caller& caller, absl::string_view request,
                                    absl::FunctionRef<bool()> caller_gone) {
   const absl::Time start = absl::Now();
-  const Operation& operation = *FindOperation(method.name());
-  pb::Arena arena;
-  pb::Message& message = *operation.request_prototype->New(&arena);
+  const Route& route = *FindRoute(method.name());
   std::optional<catalog::ScanReport> scan;
   const catalog::Call call{catalog, caller, caller_gone, scan};
-  absl::StatusOr<std::string> response = Run(operation, call, request, message);
-  LogCall(method.name(), call, message, response.status(), absl::Now() - start);
+  Subject subject;
+  absl::StatusOr<std::string> response = Run(route, call, request, subject);
+  const absl::Duration elapsed = absl::Now() - start;
+  LogCall(method.name(), call, subject, response.status(), elapsed);
+  if (route.is_glue) {
+    RecordCall(catalog, caller, response.status(),
+               {.start = start,
+                .elapsed = elapsed,
+                .operation = std::string(method.name()),
+                .database = std::move(subject.database),
+                .table = std::move(subject.table),
+                .expression = std::move(subject.expression),
+                .scan = std::move(scan)});
+  }
   return response;
 }
 

@@ -26,8 +26,10 @@ absl::Span<const google::protobuf::MethodDescriptor* const> Methods();
 absl::StatusOr<const google::protobuf::MethodDescriptor*> FindMethod(absl::string_view service,
                                                                      absl::string_view operation);
 
-// Checks what a transport read from a request. An empty part gets its default.
-absl::StatusOr<catalog::Caller> IdentifyCaller(absl::string_view account, absl::string_view region);
+// Checks what a transport read from a request. An empty part gets its default, and an access key of 12 digits
+// stands in for an empty account.
+absl::StatusOr<catalog::Caller> IdentifyCaller(absl::string_view account, absl::string_view region,
+                                               absl::string_view access_key, absl::string_view observer);
 
 // Validates, runs and logs one call. `request` and the result are `method`'s messages, encoded. Thread-safe, and
 // blocks while the call runs. A long scan asks `caller_gone` now and then, and stops once it says yes.
@@ -37,5 +39,9 @@ absl::StatusOr<std::string> Handle(catalog::Catalog& catalog, const google::prot
 
 // Logs a call that a transport refused before it could reach Handle.
 void LogRefusal(absl::string_view operation, const absl::Status& error);
+
+// Puts such a Glue call into its catalog's request log.
+void RecordRefusal(catalog::Catalog& catalog, const catalog::Caller& caller, absl::string_view operation,
+                   const absl::Status& error);
 
 }  // namespace gluepot::api

@@ -3,10 +3,10 @@
 #include <spdlog/spdlog.h>
 
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "proto/glue_error.h"
 #include "proto/printable.h"
 #include "server/api/api.h"
-#include "server/api/request_fields.h"
 
 namespace gluepot::api {
 namespace {
@@ -18,13 +18,10 @@ std::string Brief(absl::string_view text) {
   return absl::StrCat(Printable(text.substr(0, kMaxLoggedBytes)), text.size() > kMaxLoggedBytes ? "..." : "");
 }
 
-std::string DescribeCall(absl::string_view operation, const catalog::Caller& caller,
-                         const google::protobuf::Message& request) {
-  const Subject subject = SubjectOf(request);
-  const std::string expression = TextField(request, "expression");
+std::string DescribeCall(absl::string_view operation, const catalog::Caller& caller, const Subject& subject) {
   return absl::StrCat(caller.account, "/", caller.region, " ", operation, subject.database.empty() ? "" : " ",
                       subject.database, subject.table.empty() ? "" : ".", subject.table,
-                      expression.empty() ? "" : " where ", expression);
+                      subject.expression.empty() ? "" : " where ", subject.expression);
 }
 
 std::string DescribeScan(const catalog::ScanReport& scan) {
@@ -40,14 +37,30 @@ void LogRefusal(absl::string_view operation, const absl::Status& error) {
                hint.empty() ? "" : " Hint: ", Brief(hint));
 }
 
-void LogCall(absl::string_view operation, const catalog::Call& call, const google::protobuf::Message& request,
+void LogCall(absl::string_view operation, const catalog::Call& call, const Subject& subject,
              const absl::Status& outcome, absl::Duration elapsed) {
   if (!outcome.ok()) {
-    LogRefusal(DescribeCall(operation, call.caller, request), outcome);
+    LogRefusal(DescribeCall(operation, call.caller, subject), outcome);
   } else if (spdlog::should_log(spdlog::level::debug)) {
-    spdlog::debug("{}: ok in {:.2f} ms{}", Brief(DescribeCall(operation, call.caller, request)),
+    spdlog::debug("{}: ok in {:.2f} ms{}", Brief(DescribeCall(operation, call.caller, subject)),
                   absl::ToDoubleMilliseconds(elapsed), call.scan ? Brief(DescribeScan(*call.scan)) : "");
   }
+}
+
+void RecordCall(catalog::Catalog& catalog, const catalog::Caller& caller, const absl::Status& outcome,
+                catalog::LoggedCall call) {
+  if (caller.observer) return;
+  if (!outcome.ok()) {
+    call.exception = ExceptionName(outcome);
+    call.message = std::string(outcome.message());
+    call.hint = Hint(outcome);
+  }
+  catalog.request_log().Record(caller, std::move(call));
+}
+
+void RecordRefusal(catalog::Catalog& catalog, const catalog::Caller& caller, absl::string_view operation,
+                   const absl::Status& error) {
+  RecordCall(catalog, caller, error, {.start = absl::Now(), .operation = Printable(operation)});
 }
 
 }  // namespace gluepot::api

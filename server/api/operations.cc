@@ -5,6 +5,9 @@
 #include <vector>
 
 #include "absl/strings/strip.h"
+#include "server/api/fault_control.h"
+#include "server/api/log_control.h"
+#include "server/api/policy_control.h"
 #include "server/catalog/catalogs.h"
 #include "server/catalog/check.h"
 #include "server/catalog/databases.h"
@@ -128,6 +131,18 @@ absl::Span<const Operation> Operations() {
       Row<catalog::RestoreSnapshot>(),
       Row<catalog::ListSnapshots>(),
       Row<catalog::DeleteSnapshot>(),
+
+      Row<AddFault>(),
+      Row<ListFaults>(),
+      Row<ClearFaults>(),
+      Row<SetAwkward>(),
+
+      Row<GetRequestLog>(),
+      Row<ClearRequestLog>(),
+
+      Row<SetAccessPolicy>(),
+      Row<ClearAccessPolicy>(),
+      Row<ListAccessPolicies>(),
   };
   return operations;
 }

@@ -1,4 +1,5 @@
 // The operation table. To add an operation: a message pair and an RPC in the .proto files, a handler, and a row here.
+// One of Glue's also needs a row in operation_traits.cc.
 #pragma once
 
 #include <string>

@@ -1,6 +1,7 @@
 #include "server/catalog/backfill.h"
 
 #include "absl/algorithm/container.h"
+#include "server/catalog/fault_board.h"
 #include "server/catalog/index_codec.h"
 #include "server/catalog/index_rules.h"
 
@@ -70,6 +71,7 @@ absl::StatusOr<bool> AdvanceIndex(Catalog& catalog, const Caller& caller, const 
   if (absl::IsNotFound(table.status())) return false;
   RETURN_IF_ERROR(table.status());
   if (!HasUnfinishedIndex(table->record)) return false;
+  if (catalog.faults().HoldsIndex(caller, name)) return true;
   RETURN_IF_ERROR(StepIndex(transaction, *table, catalog.limits().partitions_per_backfill));
   transaction.Put(Family::kMeta, table->Key(), table->record);
   RETURN_IF_ERROR(transaction.Commit());

@@ -3,8 +3,11 @@
 #include <array>
 
 #include "proto/status_macros.h"
+#include "server/catalog/access_policy.h"
 #include "server/catalog/catalog_copy.h"
+#include "server/catalog/fault_board.h"
 #include "server/catalog/index_worker.h"
+#include "server/catalog/request_log.h"
 
 namespace gluepot::catalog {
 namespace {
@@ -19,7 +22,11 @@ absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(const storage::StoreOptio
 }
 
 Catalog::Catalog(std::unique_ptr<storage::Store> store, const WorkLimits& limits)
-    : store_(std::move(store)), limits_(limits) {
+    : store_(std::move(store)),
+      limits_(limits),
+      faults_(std::make_unique<FaultBoard>()),
+      request_log_(std::make_unique<RequestLog>()),
+      access_policies_(std::make_unique<AccessPolicies>()) {
   DropUnfinishedCopies(*this);
   if (limits.background_indexing) index_worker_ = std::make_unique<IndexWorker>(*this);
 }

@@ -15,7 +15,10 @@
 
 namespace gluepot::catalog {
 
+class AccessPolicies;
+class FaultBoard;
 class IndexWorker;
+class RequestLog;
 
 // The catalogs of all accounts and regions. Thread-safe.
 class Catalog {
@@ -39,6 +42,11 @@ class Catalog {
   // The same for every such table of the catalog.
   absl::Status ResumeIndexWork(const Caller& caller);
 
+  // The aids for tests, which are kept in memory only.
+  FaultBoard& faults() { return *faults_; }
+  RequestLog& request_log() { return *request_log_; }
+  AccessPolicies& access_policies() { return *access_policies_; }
+
   const storage::Store& store() const { return *store_; }
   const WorkLimits& limits() const { return limits_; }
 
@@ -48,6 +56,9 @@ class Catalog {
   std::unique_ptr<storage::Store> store_;
   WorkLimits limits_;
   LockTable locks_;
+  std::unique_ptr<FaultBoard> faults_;
+  std::unique_ptr<RequestLog> request_log_;
+  std::unique_ptr<AccessPolicies> access_policies_;
   std::unique_ptr<IndexWorker> index_worker_;  // Last, so that it stops first.
 };
 

@@ -1,7 +1,10 @@
 #include "server/catalog/catalogs.h"
 
+#include "server/catalog/access_policy.h"
+#include "server/catalog/fault_board.h"
 #include "server/catalog/listing.h"
 #include "server/catalog/lookup.h"
+#include "server/catalog/request_log.h"
 
 namespace gluepot::catalog {
 
@@ -28,6 +31,14 @@ absl::StatusOr<v1::ResetCatalogResponse> ResetCatalog(const Call& call, v1::Rese
     ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(caller));
     RETURN_IF_ERROR(transaction.DropCatalog());
     RETURN_IF_ERROR(transaction.Commit());
+  }
+  if (request.all_catalogs()) {
+    call.catalog.faults().ResetAll();
+    call.catalog.request_log().ClearAll();
+    call.catalog.access_policies().DetachAll();
+  } else {
+    call.catalog.faults().Reset(call.caller);
+    call.catalog.request_log().Clear(call.caller);
   }
   return v1::ResetCatalogResponse();
 }

@@ -2,14 +2,18 @@
 
 #include <spdlog/spdlog.h>
 
+#include <utility>
+
 #include "proto/printable.h"
 #include "server/catalog/backfill.h"
+#include "server/catalog/fault_board.h"
 #include "server/catalog/index_rules.h"
 
 namespace gluepot::catalog {
 namespace {
 
 constexpr std::chrono::seconds kPauseAfterFault(1);
+constexpr std::chrono::milliseconds kHoldCheckInterval(50);
 
 }  // namespace
 
@@ -44,14 +48,27 @@ absl::Status IndexWorker::ScheduleLeftovers() {
   return absl::OkStatus();
 }
 
+void IndexWorker::TakeBackReleasedJobs() {
+  for (Job& job : std::exchange(held_, {})) {
+    (catalog_.faults().HoldsIndex(job.caller, job.name) ? held_ : jobs_).push_back(std::move(job));
+  }
+}
+
 void IndexWorker::Run() {
   if (const absl::Status status = ScheduleLeftovers(); !status.ok()) {
     spdlog::error("cannot look for unfinished indexes: {}", Printable(status.message()));
   }
   std::unique_lock lock(mutex_);
   while (true) {
-    changed_.wait(lock, [this] { return stopping_ || !jobs_.empty(); });
+    const auto has_news = [this] { return stopping_ || !jobs_.empty(); };
+    if (held_.empty()) {
+      changed_.wait(lock, has_news);
+    } else {
+      changed_.wait_for(lock, kHoldCheckInterval, has_news);
+      TakeBackReleasedJobs();
+    }
     if (stopping_) return;
+    if (jobs_.empty()) continue;
     const Job job = std::move(jobs_.front());
     jobs_.pop_front();
     lock.unlock();
@@ -61,7 +78,7 @@ void IndexWorker::Run() {
                     Printable(more.status().message()));
     }
     lock.lock();
-    if (more.value_or(true)) jobs_.push_back(job);
+    if (more.value_or(true)) (catalog_.faults().HoldsIndex(job.caller, job.name) ? held_ : jobs_).push_back(job);
     if (!more.ok()) changed_.wait_for(lock, kPauseAfterFault, [this] { return stopping_; });
   }
 }

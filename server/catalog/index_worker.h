@@ -30,12 +30,14 @@ class IndexWorker {
   };
 
   absl::Status ScheduleLeftovers();
+  void TakeBackReleasedJobs();
   void Run();
 
   Catalog& catalog_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Job> jobs_;
+  std::deque<Job> held_;  // Their indexes are being kept in CREATING on purpose.
   bool stopping_ = false;
   std::thread thread_;
 };

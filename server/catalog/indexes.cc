@@ -3,6 +3,7 @@
 #include "absl/algorithm/container.h"
 #include "server/catalog/backfill.h"
 #include "server/catalog/errors.h"
+#include "server/catalog/fault_board.h"
 #include "server/catalog/index_rules.h"
 
 namespace gluepot::catalog {
@@ -11,10 +12,12 @@ namespace {
 using internal::IndexRecord;
 
 // Saves a table that has an unfinished index. On a small one it is finished in the same write, so that a test need
-// not poll.
+// not poll, unless it is held.
 absl::Status CommitIndexChange(const Call& call, Transaction& transaction, Table& table) {
   const int64_t one_step = call.catalog.limits().partitions_per_backfill;
-  if (table.record.partition_count() <= one_step) RETURN_IF_ERROR(StepIndex(transaction, table, one_step));
+  if (table.record.partition_count() <= one_step && !call.catalog.faults().HoldsIndex(call.caller, table.name)) {
+    RETURN_IF_ERROR(StepIndex(transaction, table, one_step));
+  }
   transaction.Put(storage::Family::kMeta, table.Key(), table.record);
   RETURN_IF_ERROR(transaction.Commit());
   if (HasUnfinishedIndex(table.record)) call.catalog.ScheduleIndexWork(call.caller, table.name);
@@ -59,6 +62,7 @@ absl::StatusOr<v1::CreatePartitionIndexResponse> CreatePartitionIndex(const Call
   ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteTable(call.caller, name));
   ASSIGN_OR_RETURN(Table table, RequireTable(transaction, name));
   RETURN_IF_ERROR(AddIndex(request.partition_index(), IndexRecord::CREATING, table.record));
+  call.catalog.faults().ConsiderHoldingIndex(call.caller, name);
   RETURN_IF_ERROR(CommitIndexChange(call, transaction, table));
   return v1::CreatePartitionIndexResponse();
 }
@@ -88,6 +92,7 @@ absl::StatusOr<v1::DeletePartitionIndexResponse> DeletePartitionIndex(const Call
   }
   RETURN_IF_ERROR(CheckNoUnfinishedIndex(table.record));
   index->set_state(IndexRecord::DELETING);
+  call.catalog.faults().ReleaseIndex(call.caller, name);  // An earlier table of this name may have left a hold.
   RETURN_IF_ERROR(CommitIndexChange(call, transaction, table));
   return v1::DeletePartitionIndexResponse();
 }

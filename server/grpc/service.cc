@@ -18,8 +18,6 @@ namespace {
 using google::protobuf::MethodDescriptor;
 using grpc::ByteBuffer;
 
-constexpr Exception kTooManyCalls{"ThrottlingException", absl::StatusCode::kResourceExhausted};
-
 grpc::Status Refuse(const MethodDescriptor& method, const absl::Status& error) {
   api::LogRefusal(method.name(), error);
   return ToGrpcStatus(error);
@@ -42,7 +40,8 @@ ByteBuffer ToByteBuffer(std::string bytes) {
 grpc::Status Answer(catalog::Catalog& catalog, const MethodDescriptor& method, const grpc::ServerContext& context,
                     const ByteBuffer& request, ByteBuffer& response) {
   const absl::StatusOr<catalog::Caller> caller =
-      api::IdentifyCaller(Metadata(context, "gluepot-account"), Metadata(context, "gluepot-region"));
+      api::IdentifyCaller(Metadata(context, "gluepot-account"), Metadata(context, "gluepot-region"),
+                          Metadata(context, "gluepot-access-key"), Metadata(context, "gluepot-observer"));
   if (!caller.ok()) return Refuse(method, caller.status());
   grpc::Slice bytes;
   if (!request.TrySingleSlice(&bytes).ok()) {
@@ -66,7 +65,7 @@ void Service::Add(const MethodDescriptor& method) {
     if (++service->running_calls_ > service->max_running_calls_) {
       const std::string message =
           absl::StrCat("The server is at its limit of ", service->max_running_calls_, " running gRPC calls.");
-      return Refuse(method, GlueError(kTooManyCalls, message, "Try again, with fewer calls at once."));
+      return Refuse(method, GlueError(kThrottling, message, "Try again, with fewer calls at once."));
     }
     return Answer(service->catalog_, method, *context, *request, *response);
   };

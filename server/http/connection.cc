@@ -60,6 +60,7 @@ class RequestParser final : public beast::http::basic_parser<true> {
     if (field == Field::expect)
       expects_continue_ = knows_continue_ && absl::EqualsIgnoreCase(View(value), "100-continue");
     if (absl::EqualsIgnoreCase(View(name), "X-Amz-Target")) request_.amz_target = value;
+    if (absl::EqualsIgnoreCase(View(name), "X-Gluepot-Observer")) request_.observer = value;
   }
 
   void on_header_impl(Error&) override { in_body_ = true; }

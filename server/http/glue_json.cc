@@ -2,10 +2,8 @@
 
 #include <google/protobuf/descriptor.h>
 
-#include <algorithm>
 #include <string>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "proto/codec/json.h"
@@ -46,24 +44,24 @@ absl::string_view PopPart(absl::string_view& path) {
 }
 
 // Reads "AWS4-HMAC-SHA256 Credential=KEY/DATE/REGION/SERVICE/aws4_request, ...", from the right: KEY is any text.
-absl::StatusOr<catalog::Caller> IdentifySigner(absl::string_view authorization) {
+absl::StatusOr<catalog::Caller> IdentifySigner(const Request& request) {
+  const absl::string_view authorization = request.authorization;
   constexpr absl::string_view kStart = "Credential=";
   const size_t start = authorization.find(kStart);
   const size_t end = authorization.find("/aws4_request", start);
-  if (end == absl::string_view::npos) return api::IdentifyCaller({}, {});
+  if (end == absl::string_view::npos) return api::IdentifyCaller({}, {}, {}, request.observer);
 
   absl::string_view key = absl::StripPrefix(authorization.substr(start, end - start), kStart);
   PopPart(key);
   const absl::string_view region = PopPart(key);
   PopPart(key);
-  const bool key_is_account = key.size() == 12 && std::all_of(key.begin(), key.end(), absl::ascii_isdigit);
-  return api::IdentifyCaller(key_is_account ? key : absl::string_view(), Printable(region));
+  return api::IdentifyCaller({}, Printable(region), key, request.observer);
 }
 
 absl::StatusOr<Call> Decode(const Request& request) {
   Call call;
   ASSIGN_OR_RETURN(call.method, FindTarget(request.amz_target));
-  ASSIGN_OR_RETURN(call.caller, IdentifySigner(request.authorization));
+  ASSIGN_OR_RETURN(call.caller, IdentifySigner(request));
   ASSIGN_OR_RETURN(call.request, codec::JsonToWire(*call.method->input_type(), request.body));
   return call;
 }
@@ -78,7 +76,13 @@ Response Fail(const Request& request, const absl::Status& error) {
 
 Response AnswerCall(catalog::Catalog& catalog, const Request& request, absl::FunctionRef<bool()> caller_gone) {
   const absl::StatusOr<Call> call = Decode(request);
-  if (!call.ok()) return Fail(request, call.status());
+  if (!call.ok()) {
+    const absl::StatusOr<catalog::Caller> caller = IdentifySigner(request);
+    if (absl::string_view operation = request.amz_target; caller.ok() && absl::ConsumePrefix(&operation, "AWSGlue.")) {
+      api::RecordRefusal(catalog, *caller, operation, call.status());
+    }
+    return Fail(request, call.status());
+  }
 
   const absl::StatusOr<std::string> reply =
       api::Handle(catalog, *call->method, call->caller, call->request, caller_gone);

@@ -13,6 +13,7 @@ struct Request {
   std::string amz_target;
   std::string authorization;
   std::string host;
+  std::string observer;  // X-Gluepot-Observer.
   std::string origin;
   std::string user_agent;
 };

@@ -18,6 +18,7 @@
 #include "proto/status_macros.h"
 #include "server/api/api.h"
 #include "server/catalog/catalog.h"
+#include "server/catalog/fault_board.h"
 #include "server/catalog/sample.h"
 #include "server/grpc/server.h"
 #include "server/http/address.h"
@@ -94,6 +95,7 @@ absl::Status Serve(const ServerOptions& options) {
   ASSIGN_OR_RETURN(const std::unique_ptr<catalog::Catalog> catalog,
                    catalog::Catalog::Open({.data_dir = options.data_dir}));
   if (options.sample) RETURN_IF_ERROR(catalog::AddSample(*catalog));
+  if (options.awkward) catalog->faults().MakeAwkwardTheDefault();
 
   const std::string grpc_address = http::JoinHostPort(host, options.grpc_port);
   const auto grpc_server = rpc::Server::Start(*catalog, grpc_address, http::kMaxBodyBytes);

@@ -73,6 +73,8 @@ std::variant<ServerOptions, ExitCode> ParseOptions(int argc, const char* const* 
   app.add_flag("--in-memory", in_memory, "Write no files, and forget everything on exit")->envname("GLUEPOT_IN_MEMORY");
   app.add_flag("--sample", options.sample, "Add the table analytics.orders, unless it exists")
       ->envname("GLUEPOT_SAMPLE");
+  app.add_flag("--awkward", options.awkward, "Do all that Glue may do and clients forget, such as sending empty pages")
+      ->envname("GLUEPOT_AWKWARD");
   app.add_flag("--verbose", options.verbose, "Log every call, not just refused ones")->envname("GLUEPOT_VERBOSE");
   app.add_flag("--stop-with-stdin", options.stop_with_stdin,
                "Stop when standard input ends, as when a parent's pipe does")

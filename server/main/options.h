@@ -14,6 +14,7 @@ struct ServerOptions {
   uint16_t grpc_port = 4571;
   std::optional<std::filesystem::path> data_dir;  // Absent means in memory.
   bool sample = false;
+  bool awkward = false;
   bool verbose = false;
   bool stop_with_stdin = false;
 };

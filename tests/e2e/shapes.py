@@ -34,5 +34,10 @@ def listed(glue, expression="", table="t", **options):
     return sorted(partition["Values"] for page in pages for partition in page["Partitions"])
 
 
+def index_states(glue):
+    pages = glue.get_paginator("get_partition_indexes").paginate(**TABLE)
+    return [index["IndexStatus"] for page in pages for index in page["PartitionIndexDescriptorList"]]
+
+
 def item_errors(reply, key):
     return [(error[key], *error["ErrorDetail"].values()) for error in reply["Errors"]]

@@ -3,11 +3,12 @@
 import contextlib
 import dataclasses
 import sys
+import time
 
 import pytest
 from botocore.exceptions import ClientError
 
-from programs import run
+from programs import TIMEOUT_SECONDS, run
 
 
 @dataclasses.dataclass
@@ -32,6 +33,13 @@ def refused(code, message=None):
     assert response["ResponseMetadata"]["HTTPStatusCode"] == 400
     if message is not None:
         assert refusal.message == message
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def run_pytest(folder, tests, *flags):

@@ -10,6 +10,7 @@ from programs import BIN_DIR, run
 
 TABLE = {"DatabaseName": "shop", "TableName": "sales"}
 COMMANDS = ["databases", "tables", "describe", "partitions", "indexes", "explain", "generate", "call"]
+COMMANDS += ["fault", "awkward", "log", "policy"]
 
 
 def add_partitions(glue, rows):

@@ -1,0 +1,92 @@
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "absl/strings/str_cat.h"
+#include "client/cli/commands.h"
+#include "client/cli/json_input.h"
+#include "client/cli/json_output.h"
+#include "client/cli/output.h"
+#include "client/library/paging.h"
+#include "gluepot/v1/access_policy.pb.h"
+
+namespace gluepot::cli {
+namespace {
+
+constexpr Argument kAccessKey{"ACCESS_KEY", Argument::Kind::kRequired, "The access key id that a client signs with"};
+constexpr Argument kFile{"FILE", Argument::Kind::kRequired, "An IAM policy document, or - for standard input"};
+// Far more than the server takes.
+constexpr size_t kMaxFileBytes = size_t{1} << 20;
+
+absl::StatusOr<std::string> ReadPolicy(const std::string& path) {
+  std::ifstream file(path == "-" ? "/dev/stdin" : path, std::ios::binary);
+  std::string text(kMaxFileBytes, '\0');
+  file.read(text.data(), std::ssize(text));
+  if (file.good()) return GlueError(kCommandFailed, path + " is too large to be a policy.");
+  if (!file.eof()) return GlueError(kCommandFailed, absl::StrCat("Cannot read ", path, ": ", std::strerror(errno)));
+  text.resize(file.gcount());
+  if (IsUtf8(text)) return text;
+  return GlueError(kCommandFailed, path + " is not UTF-8.", "Save it as UTF-8. Windows PowerShell's > writes UTF-16.");
+}
+
+absl::Status Set(const Invocation& invocation) {
+  v1::SetAccessPolicyRequest request;
+  request.set_access_key(invocation.Text(kAccessKey));
+  ASSIGN_OR_RETURN(*request.mutable_policy_in_json(), ReadPolicy(invocation.Text(kFile)));
+  ASSIGN_OR_RETURN(const auto response, invocation.client.Call(request));
+  if (invocation.json) return PrintJson(response);
+  PrintLine(absl::StrCat(request.access_key(), " may now do only what the policy allows."));
+  return absl::OkStatus();
+}
+
+absl::Status Clear(const Invocation& invocation) {
+  v1::ClearAccessPolicyRequest request;
+  request.set_access_key(invocation.Text(kAccessKey));
+  ASSIGN_OR_RETURN(const auto response, invocation.client.Call(request));
+  if (invocation.json) return PrintJson(response);
+  PrintLine(absl::StrCat(request.access_key(), " may do everything again."));
+  return absl::OkStatus();
+}
+
+absl::Status List(const Invocation& invocation) {
+  ASSIGN_OR_RETURN(const auto response, client::ListAll(invocation.client, v1::ListAccessPoliciesRequest()));
+  if (invocation.json) return PrintJson(response);
+  TextTable text({"ACCESS KEY", "POLICY"});
+  for (const v1::AccessPolicy& policy : response.policies())
+    text.AddRow({policy.access_key(), policy.policy_in_json()});
+  text.Print();
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command PolicyCommand() {
+  const Command set{
+      .name = "set",
+      .summary = "Hold calls that are signed with a key to an IAM policy",
+      .examples = {"gluepot policy set etl-job policy.json"},
+      .arguments = {kAccessKey, kFile},
+      .run = Set,
+  };
+  const Command clear{
+      .name = "clear",
+      .summary = "Detach a key's policy",
+      .examples = {"gluepot policy clear etl-job"},
+      .arguments = {kAccessKey},
+      .run = Clear,
+  };
+  const Command list{
+      .name = "list",
+      .summary = "List the keys that have a policy",
+      .examples = {"gluepot policy list"},
+      .run = List,
+  };
+  return {
+      .name = "policy",
+      .summary = "Rehearse IAM permissions. A test aid, not authentication",
+      .examples = {set.examples.front(), clear.examples.front()},
+      .subcommands = {set, clear, list},
+  };
+}
+
+}  // namespace gluepot::cli

@@ -1,0 +1,22 @@
+// Holds one Glue call to the policy of its access key.
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "server/api/operation_traits.h"
+#include "server/api/request_fields.h"
+#include "server/catalog/access_policy.h"
+#include "server/catalog/catalog.h"
+
+namespace gluepot::api {
+
+// Fails with Glue's AccessDeniedException at the first resource, from the catalog down, that is not allowed.
+absl::Status Authorize(const catalog::Call& call, const catalog::AccessPolicy& policy, const Traits& traits,
+                       const Subject& subject, const google::protobuf::Message& request);
+
+// Takes what the policy does not allow out of `reply`, a page of `type`.
+std::string HideForbidden(const catalog::Caller& caller, const catalog::AccessPolicy& policy, const Traits& traits,
+                          const google::protobuf::Descriptor& type, std::string reply);
+
+}  // namespace gluepot::api

@@ -1,0 +1,49 @@
+#include "server/api/log_control.h"
+
+#include <limits>
+
+#include "server/catalog/request_log.h"
+
+namespace gluepot::api {
+namespace {
+
+void Describe(const catalog::LoggedCall& call, v1::LoggedCall& described) {
+  described.set_time(static_cast<double>(absl::ToUnixMillis(call.start)) / 1000);
+  described.set_millis(static_cast<double>(absl::ToInt64Microseconds(call.elapsed)) / 1000);
+  described.set_operation(call.operation);
+  if (!call.database.empty()) described.set_database_name(catalog::FoldName(call.database));
+  if (!call.table.empty()) described.set_table_name(catalog::FoldName(call.table));
+  if (!call.expression.empty()) described.set_expression(call.expression);
+  described.set_outcome(call.exception.empty() ? "OK" : call.exception);
+  if (!call.message.empty()) described.set_message(call.message);
+  if (!call.hint.empty()) described.set_hint(call.hint);
+  if (!call.scan) return;
+  described.set_access(std::string(call.scan->access));
+  if (!call.scan->index_name.empty()) described.set_index_name(call.scan->index_name);
+  described.set_examined(call.scan->examined);
+  described.set_returned(call.scan->returned);
+  described.set_glue_would_scan(call.scan->glue_would_scan);
+}
+
+}  // namespace
+
+absl::StatusOr<v1::GetRequestLogResponse> GetRequestLog(const catalog::Call& call, v1::GetRequestLogRequest& request) {
+  const int count = request.has_max_results() ? request.max_results() : std::numeric_limits<int>::max();
+  const catalog::RequestLog::Excerpt excerpt = call.catalog.request_log().Newest(call.caller, count);
+  v1::GetRequestLogResponse response;
+  int64_t sequence = excerpt.first_sequence;
+  for (const catalog::LoggedCall& logged : excerpt.calls) {
+    v1::LoggedCall& described = *response.add_calls();
+    described.set_sequence(sequence++);
+    Describe(logged, described);
+  }
+  response.set_dropped(excerpt.dropped);
+  return response;
+}
+
+absl::StatusOr<v1::ClearRequestLogResponse> ClearRequestLog(const catalog::Call& call, v1::ClearRequestLogRequest&) {
+  call.catalog.request_log().Clear(call.caller);
+  return v1::ClearRequestLogResponse();
+}
+
+}  // namespace gluepot::api

@@ -1,0 +1,17 @@
+// The Admin operations on access policies.
+#pragma once
+
+#include "gluepot/v1/access_policy.pb.h"
+#include "server/catalog/catalog.h"
+#include "server/catalog/encoding.h"
+
+namespace gluepot::api {
+
+absl::StatusOr<v1::SetAccessPolicyResponse> SetAccessPolicy(const catalog::Call& call,
+                                                            v1::SetAccessPolicyRequest& request);
+absl::StatusOr<v1::ClearAccessPolicyResponse> ClearAccessPolicy(const catalog::Call& call,
+                                                                v1::ClearAccessPolicyRequest& request);
+absl::StatusOr<catalog::Encoded<v1::ListAccessPoliciesResponse>> ListAccessPolicies(
+    const catalog::Call& call, v1::ListAccessPoliciesRequest& request);
+
+}  // namespace gluepot::api
