@@ -104,7 +104,7 @@ def test_a_delay_holds_up_the_call_but_not_a_stop(start_server, glue, catalog):
     assert server.cli("fault", "add", "delay", "--delay-millis=3600000", "--count=1").returncode == 0
     with socket.create_connection(("127.0.0.1", server.http_port)) as waiting:
         waiting.sendall(call("AWSGlue.GetDatabases"))
-        wait_until(lambda: "DELAY" not in server.cli("fault", "list").stdout)
+        wait_until(lambda: "3600000 ms" not in server.cli("fault", "list").stdout)
         assert server.stop() == 0
 
 

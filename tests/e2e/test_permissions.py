@@ -42,7 +42,8 @@ def test_a_missing_action_fails_in_glues_words(glue, attach, account):
     assert glue.get_table(DatabaseName="DB", Name="T")["Table"]["Name"] == "t"
     message = (
         f"User: arn:aws:iam::{account}:user/{account} is not authorized to perform: glue:GetPartitions on resource: "
-        f"arn:aws:glue:us-east-1:{account}:catalog because no identity-based policy allows the glue:GetPartitions action"
+        f"arn:aws:glue:us-east-1:{account}:catalog because no identity-based policy allows the "
+        "glue:GetPartitions action"
     )
     with refused(DENIED, message) as refusal:
         glue.get_partitions(**TABLE)
@@ -108,11 +109,11 @@ def test_each_action_and_resource_is_needed_and_together_they_suffice(
 def test_every_operation_has_its_resources_decided(server, attach, account):
     """One that lacks a row in operation_traits.cc fails with InternalServiceException."""
     attach()
+    valid = {"ResourceArn": "arn:aws:glue:us-east-1::database/db", "PolicyInJson": "{}"}
     with Connection(server) as connection:
         for method in pool_of(server).FindServiceByName("gluepot.v1.Glue").methods:
             request = required_members(method.input_type)
-            if "ResourceArn" in request:
-                request["ResourceArn"] = "arn:aws:glue:us-east-1::database/db"
+            request |= {name: valid[name] for name in request.keys() & valid}
             reply = connection.ask(call(f"AWSGlue.{method.name}", request, signed(account)))
             assert reply.body.get("__type") == DENIED, (method.name, reply.body)
 

@@ -76,12 +76,12 @@ def test_observers_admin_calls_and_other_catalogs_stay_out(server, catalog, acco
 
 def test_a_full_log_fits_a_reply_and_owns_up_to_its_gaps(server, catalog, account):
     with Connection(server) as connection:
-        for _ in range(60):
+        for _ in range(100):
             connection.ask(call("AWSGlue.GetPartitions", TABLE | {"Expression": "\x01é" * 9000}, signed(account)))
         reply = connection.ask(call("Gluepot.GetRequestLog", {}, signed(account)))
     assert int(reply.headers["Content-Length"]) < 4 << 20
     assert reply.body["Dropped"] > 0
-    assert [entry["Sequence"] for entry in reply.body["Calls"]] == list(range(reply.body["Dropped"] + 1, 61))
+    assert [entry["Sequence"] for entry in reply.body["Calls"]] == list(range(reply.body["Dropped"] + 1, 101))
     with pytest.raises(GluepotError, match="has dropped"):
         catalog.calls()
     catalog.clear_calls()
