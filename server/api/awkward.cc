@@ -28,10 +28,7 @@ constexpr absl::string_view kEnded = ".";
 // Uses none of the standard's distributions: they differ between libraries, which would give a seed another meaning.
 class Dice {
  public:
-  explicit Dice(const std::string& seed) {
-    std::seed_seq sequence(seed.begin(), seed.end());
-    engine_.seed(sequence);
-  }
+  explicit Dice(const std::string& seed) : Dice(std::seed_seq(seed.begin(), seed.end())) {}
 
   size_t Below(size_t bound) { return engine_() % bound; }
 
@@ -40,6 +37,8 @@ class Dice {
   }
 
  private:
+  explicit Dice(std::seed_seq sequence) : engine_(sequence) {}
+
   std::mt19937_64 engine_;
 };
 

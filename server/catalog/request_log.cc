@@ -39,7 +39,7 @@ size_t Weight(const LoggedCall& call) {
 
 }  // namespace
 
-RequestLog::Logs::iterator RequestLog::FindOrAdd(std::string catalog) {
+RequestLog::Logs::iterator RequestLog::FindOrAdd(const std::string& catalog) {
   if (const auto found = by_catalog_.find(catalog); found != by_catalog_.end()) return found->second;
   const int64_t dropped = most_forgotten_;
   if (by_catalog_.size() == limits_.catalogs) {
@@ -49,7 +49,7 @@ RequestLog::Logs::iterator RequestLog::FindOrAdd(std::string catalog) {
     empty_.pop_back();
   }
   empty_.push_front({.catalog = catalog, .dropped = dropped});
-  return by_catalog_[std::move(catalog)] = empty_.begin();
+  return by_catalog_[catalog] = empty_.begin();
 }
 
 void RequestLog::DropCalls(Logs::iterator log) {
@@ -62,10 +62,10 @@ void RequestLog::DropCalls(Logs::iterator log) {
 void RequestLog::Record(const Caller& caller, LoggedCall call) {
   for (std::string* text : TextsOf(call)) Cut(*text);
   const size_t weight = Weight(call);
-  std::string catalog = caller.CatalogKey();
+  const std::string catalog = caller.CatalogKey();
 
   const std::lock_guard lock(mutex_);
-  const auto log = FindOrAdd(std::move(catalog));
+  const auto log = FindOrAdd(catalog);
   filled_.splice(filled_.begin(), ListOf(*log), log);
   log->calls.push_back(std::move(call));
   ++log->next_sequence;

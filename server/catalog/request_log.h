@@ -65,7 +65,7 @@ class RequestLog {
   };
   using Logs = std::list<Log>;
 
-  Logs::iterator FindOrAdd(std::string catalog);
+  Logs::iterator FindOrAdd(const std::string& catalog);
   void DropCalls(Logs::iterator log);
   Logs& ListOf(const Log& log) { return log.calls.empty() ? empty_ : filled_; }
 

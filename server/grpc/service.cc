@@ -29,6 +29,11 @@ absl::string_view Metadata(const grpc::ServerContext& context, const char* key) 
   return {entry->second.data(), entry->second.size()};
 }
 
+absl::StatusOr<catalog::Caller> CallerOf(const grpc::ServerContext& context) {
+  return api::IdentifyCaller(Metadata(context, "gluepot-account"), Metadata(context, "gluepot-region"),
+                             Metadata(context, "gluepot-access-key"), Metadata(context, "gluepot-observer"));
+}
+
 // Does not copy: gRPC frees `bytes` once they are sent.
 ByteBuffer ToByteBuffer(std::string bytes) {
   auto* owned = new std::string(std::move(bytes));
@@ -39,9 +44,7 @@ ByteBuffer ToByteBuffer(std::string bytes) {
 
 grpc::Status Answer(catalog::Catalog& catalog, const MethodDescriptor& method, const grpc::ServerContext& context,
                     const ByteBuffer& request, ByteBuffer& response) {
-  const absl::StatusOr<catalog::Caller> caller =
-      api::IdentifyCaller(Metadata(context, "gluepot-account"), Metadata(context, "gluepot-region"),
-                          Metadata(context, "gluepot-access-key"), Metadata(context, "gluepot-observer"));
+  const absl::StatusOr<catalog::Caller> caller = CallerOf(context);
   if (!caller.ok()) return Refuse(method, caller.status());
   grpc::Slice bytes;
   if (!request.TrySingleSlice(&bytes).ok()) {
@@ -65,7 +68,11 @@ void Service::Add(const MethodDescriptor& method) {
     if (++service->running_calls_ > service->max_running_calls_) {
       const std::string message =
           absl::StrCat("The server is at its limit of ", service->max_running_calls_, " running gRPC calls.");
-      return Refuse(method, GlueError(kThrottling, message, "Try again, with fewer calls at once."));
+      const absl::Status error = GlueError(kThrottling, message, "Try again, with fewer calls at once.");
+      if (const auto caller = CallerOf(*context); caller.ok() && method.service()->name() == "Glue") {
+        api::RecordRefusal(service->catalog_, *caller, method.name(), error);
+      }
+      return Refuse(method, error);
     }
     return Answer(service->catalog_, method, *context, *request, *response);
   };
