@@ -4,7 +4,7 @@
 // family   key                                          value
 // meta     0   0  0     'C' text(account) text(region)  CatalogRecord
 // meta     0   0  0     'N' the same, text(name)        SnapshotRecord
-// meta     0   0  0     'U' cat                         empty: a copy of a catalog that nothing points at yet
+// meta     0   0  0     'U' cat                         a copy that nothing points at yet, or a staged import
 // meta     0   0  0     'X' family prefix               empty: a dropped range whose space is yet to be reclaimed
 // meta     cat 0  0     'D' text(database name)         DatabaseRecord
 // meta     cat 0  0     'S'                             SettingsRecord
@@ -14,6 +14,7 @@
 // details  cat db table 'V' ~version                    an earlier Table, newest first
 // details  cat db table 's' text(value)...              StatisticsRecord; with no values, the table's own
 // rows     cat db table text(value)...                  Partition, as it is sent
+// rows     cat 0  0     'U' kind text(name)...          text(place) FixtureRecord: staged by the import `cat`
 // order    cat db table text(value)...                  empty
 // indexes  cat db table index typed... text(value)...   empty
 //

@@ -20,6 +20,8 @@ Command FaultCommand();
 Command AwkwardCommand();
 Command LogCommand();
 Command PolicyCommand();
+Command ExportCommand();
+Command ImportCommand();
 Command CallCommand();
 
 // In the order of the help.
@@ -40,6 +42,8 @@ inline std::vector<Command> AllCommands() {
       AwkwardCommand(),
       LogCommand(),
       PolicyCommand(),
+      ExportCommand(),
+      ImportCommand(),
       CallCommand(),
   };
   // clang-format on

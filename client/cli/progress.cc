@@ -40,6 +40,10 @@ void Progress::Advance(int64_t count) {
   Draw(Line(now));
 }
 
+void Progress::Announce(const std::string& news) const {
+  if (visible_) Draw(absl::StrFormat("%d %s %s", done_, unit_, news));
+}
+
 std::string Progress::Line(Clock::time_point now) const {
   const double rate = done_ / std::chrono::duration<double>(now - start_).count();
   if (!total_) return absl::StrFormat("%d %s, %.0f/s", done_, unit_, rate);

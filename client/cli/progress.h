@@ -17,6 +17,8 @@ class Progress {
   ~Progress();
 
   void Advance(int64_t count);
+  // Shows the count and `news`, before a step that cannot be counted.
+  void Announce(const std::string& news) const;
 
  private:
   using Clock = std::chrono::steady_clock;

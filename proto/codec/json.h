@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -16,6 +17,11 @@ namespace gluepot::codec {
 // Encodes `json` as a message of `type`. Unknown members and nulls are skipped, as Glue skips them.
 // Fails with a SerializationException that names the member and the cause.
 absl::StatusOr<std::string> JsonToWire(const google::protobuf::Descriptor& type, absl::string_view json);
+
+// The same for a record from a file, whose times may also be ISO 8601 text. Adds the unknown members, such as
+// "Table.Status", to `skipped` unless they are there or it is long already.
+absl::StatusOr<std::string> RecordToWire(const google::protobuf::Descriptor& type, absl::string_view json,
+                                         std::vector<std::string>& skipped);
 
 // Appends `wire`, a message of `type`, as compact JSON. The items of each repeated field must be adjacent and no
 // other field may repeat, as holds for all that Protobuf serializes. Fails with DATA_LOSS on malformed bytes.

@@ -4,8 +4,10 @@
 #include <limits>
 #include <optional>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
 #include "proto/codec/json.h"
 #include "proto/codec/schema.h"
 #include "proto/codec/wire.h"
@@ -18,6 +20,8 @@ using simdjson::dom::element;
 using simdjson::dom::element_type;
 
 constexpr size_t kMaxDepth = 64;
+constexpr size_t kMaxSkippedNoted = 20;
+constexpr size_t kMaxBytesQuoted = 100;
 // A parser holds about 14 times its largest input, so a thread keeps one only for bodies up to this size.
 constexpr size_t kMaxBytesForKeptParser = size_t{256} * 1024;
 
@@ -41,10 +45,21 @@ std::optional<double> NonFiniteNumber(element value) {
   return std::nullopt;
 }
 
+// As the AWS CLI and Python print times. One without an offset could be in any zone.
+std::optional<double> IsoTime(absl::string_view text) {
+  for (const char* format : {"%Y-%m-%d%ET%H:%M:%E*S%Ez", "%Y-%m-%d %H:%M:%E*S%Ez"}) {
+    if (absl::Time time; absl::ParseTime(format, text, &time, nullptr)) return absl::ToUnixMicros(time) / 1e6;
+  }
+  return std::nullopt;
+}
+
+absl::string_view Quotable(std::string_view text) { return text.size() <= kMaxBytesQuoted ? View(text) : "..."; }
+
 // Each Read function appends to the wire, or returns false. The fault's path is then built as the calls unwind.
 class Reader {
  public:
-  explicit Reader(std::string& wire) : wire_(wire) {}
+  // `skipped` is null for a request.
+  Reader(std::string& wire, std::vector<std::string>* skipped) : wire_(wire), skipped_(skipped) {}
 
   bool ReadMembers(const Schema& schema, element value) {
     simdjson::dom::object object;
@@ -53,6 +68,7 @@ class Reader {
     uint64_t empty = 0;
     for (const auto [name, content] : object) {
       const Member* member = schema.Find(View(name));
+      if (member == nullptr && skipped_ != nullptr) NoteSkipped(schema, name);
       if (member == nullptr || content.is_null()) continue;
       const size_t start = wire_.size();
       const bool read = (seen & member->bit) == 0 ? ReadMember(*member, content) : Fail("appears more than once");
@@ -64,12 +80,19 @@ class Reader {
     return true;
   }
 
-  absl::Status Error() const {
-    const std::string subject = path_.empty() ? "The request body" : path_.substr(1);
-    return GlueError(kSerialization, absl::StrCat(subject, " ", cause_));
+  absl::Status Error() const { return Error(cause_); }
+
+  absl::Status Error(absl::string_view cause) const {
+    const char* whole = skipped_ == nullptr ? "The request body" : "The record";
+    return GlueError(kSerialization, absl::StrCat(path_.empty() ? whole : path_.substr(1), " ", cause));
   }
 
  private:
+  void NoteSkipped(const Schema& schema, std::string_view name) {
+    const std::string member = absl::StrCat(schema.name.substr(schema.name.rfind('.') + 1), ".", Quotable(name));
+    if (skipped_->size() < kMaxSkippedNoted && !absl::c_linear_search(*skipped_, member)) skipped_->push_back(member);
+  }
+
   bool ReadMember(const Member& member, element value) {
     if (member.shape == Member::Shape::kSingle) return ReadValue(member, value);
     return member.shape == Member::Shape::kList ? ReadList(member, value) : ReadMap(member, value);
@@ -162,7 +185,15 @@ class Reader {
 
   bool ReadDouble(const Member& member, element value) {
     double real = 0;
-    if (value.get(real) != simdjson::SUCCESS) {
+    if (std::string_view text;
+        skipped_ != nullptr && member.type == Member::Type::kTime && value.get(text) == simdjson::SUCCESS) {
+      const std::optional<double> time = IsoTime(View(text));
+      if (!time) {
+        return Fail(absl::StrCat("must be a number of seconds since 1970, or a time with its zone such as ",
+                                 "2026-07-10T09:00:00+00:00, not \"", Quotable(text), "\""));
+      }
+      real = *time;
+    } else if (value.get(real) != simdjson::SUCCESS) {
       if (member.type == Member::Type::kTime) return Expected("a number of seconds since 1970", value);
       const std::optional<double> non_finite = NonFiniteNumber(value);
       if (!non_finite) return Expected("a number", value);
@@ -218,6 +249,7 @@ class Reader {
   }
 
   std::string& wire_;
+  std::vector<std::string>* skipped_;
   std::string path_;
   std::string cause_;
 };
@@ -237,16 +269,19 @@ std::string SyntaxFault(simdjson::error_code error) {
   }
 }
 
-absl::StatusOr<std::string> Encode(const Schema& schema, absl::string_view json, simdjson::dom::parser& parser) {
+absl::StatusOr<std::string> Encode(const Schema& schema, absl::string_view json, std::vector<std::string>* skipped) {
+  thread_local simdjson::dom::parser kept;
+  simdjson::dom::parser passing;
+  simdjson::dom::parser& parser = json.size() <= kMaxBytesForKeptParser ? kept : passing;
   simdjson::error_code error = simdjson::SUCCESS;
   if (parser.capacity() < json.size()) error = parser.allocate(json.size(), kMaxDepth);
   element root;
   if (error == simdjson::SUCCESS) error = parser.parse(json.data(), json.size()).get(root);
-  if (error != simdjson::SUCCESS) return GlueError(kSerialization, "The request body " + SyntaxFault(error));
 
   std::string wire;
   wire.reserve(json.size());
-  Reader reader(wire);
+  Reader reader(wire, skipped);
+  if (error != simdjson::SUCCESS) return reader.Error(SyntaxFault(error));
   if (!reader.ReadMembers(schema, root)) return reader.Error();
   return wire;
 }
@@ -255,9 +290,12 @@ absl::StatusOr<std::string> Encode(const Schema& schema, absl::string_view json,
 
 absl::StatusOr<std::string> JsonToWire(const google::protobuf::Descriptor& type, absl::string_view json) {
   if (json.empty()) return std::string();
-  thread_local simdjson::dom::parser kept;
-  simdjson::dom::parser passing;
-  return Encode(SchemaOf(type), json, json.size() <= kMaxBytesForKeptParser ? kept : passing);
+  return Encode(SchemaOf(type), json, nullptr);
+}
+
+absl::StatusOr<std::string> RecordToWire(const google::protobuf::Descriptor& type, absl::string_view json,
+                                         std::vector<std::string>& skipped) {
+  return Encode(SchemaOf(type), json, &skipped);
 }
 
 }  // namespace gluepot::codec

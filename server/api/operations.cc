@@ -8,11 +8,14 @@
 #include "server/api/fault_control.h"
 #include "server/api/log_control.h"
 #include "server/api/policy_control.h"
+#include "server/api/import.h"
 #include "server/catalog/catalogs.h"
 #include "server/catalog/check.h"
 #include "server/catalog/databases.h"
 #include "server/catalog/explain.h"
+#include "server/catalog/export.h"
 #include "server/catalog/functions.h"
+#include "server/catalog/import.h"
 #include "server/catalog/indexes.h"
 #include "server/catalog/partition_reads.h"
 #include "server/catalog/partitions.h"
@@ -143,6 +146,11 @@ absl::Span<const Operation> Operations() {
       Row<SetAccessPolicy>(),
       Row<ClearAccessPolicy>(),
       Row<ListAccessPolicies>(),
+
+      Row<catalog::ExportCatalog>(),
+      Row<StageImport>(),
+      Row<catalog::FinishImport>(),
+      Row<catalog::AbandonImport>(),
   };
   return operations;
 }

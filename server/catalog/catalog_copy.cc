@@ -12,20 +12,14 @@ using storage::Family;
 
 std::string MarkPrefix() { return storage::RecordKey({}, storage::Kind::kUnfinishedCopy); }
 
-std::string MarkKey(storage::Id copy) {
-  std::string key = MarkPrefix();
-  storage::AppendUint64(copy, key);
-  return key;
-}
-
 // The mark decides, since a commit that reported an error may still have reached the disk.
 absl::Status DropIfUnfinished(Catalog& catalog, storage::Id copy) {
   RETURN_IF_ERROR(catalog.PrepareToWrite());
   const storage::View view = catalog.store().Read();
-  ASSIGN_OR_RETURN(const auto mark, view.Get(Family::kMeta, MarkKey(copy)));
+  ASSIGN_OR_RETURN(const auto mark, view.Get(Family::kMeta, UnfinishedMarkKey(copy)));
   if (!mark) return absl::OkStatus();
   storage::Batch batch(view);
-  batch.Delete(Family::kMeta, MarkKey(copy));
+  batch.Delete(Family::kMeta, UnfinishedMarkKey(copy));
   RETURN_IF_ERROR(batch.Drop(view, {.catalog = copy}));
   return batch.Commit();
 }
@@ -37,13 +31,19 @@ void WarnIfLeft(const absl::Status& dropped) {
 
 }  // namespace
 
+std::string UnfinishedMarkKey(storage::Id copy) {
+  std::string key = MarkPrefix();
+  storage::AppendUint64(copy, key);
+  return key;
+}
+
 CatalogCopy::~CatalogCopy() { WarnIfLeft(DropIfUnfinished(call_.catalog, id_)); }
 
 absl::Status CatalogCopy::Fill(const storage::View& view, storage::Id source) {
   if (source == 0) return absl::OkStatus();
   const std::string target = storage::OwnerPrefix({.catalog = id_});
   std::optional<storage::Batch> batch(view);
-  batch->Put(Family::kMeta, MarkKey(id_), "");
+  batch->Put(Family::kMeta, UnfinishedMarkKey(id_), "");
   size_t bytes = 0;
   for (const Family family : storage::kFamilies) {
     const auto copy = [&](absl::string_view key, absl::string_view value) -> absl::Status {
@@ -61,7 +61,7 @@ absl::Status CatalogCopy::Fill(const storage::View& view, storage::Id source) {
 }
 
 storage::Id CatalogCopy::Adopt(Transaction& transaction) const {
-  transaction.batch().Delete(Family::kMeta, MarkKey(id_));
+  transaction.batch().Delete(Family::kMeta, UnfinishedMarkKey(id_));
   return id_;
 }
 

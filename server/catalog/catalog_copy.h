@@ -18,6 +18,8 @@ class CatalogCopy {
   // Copies the catalog `source` as `view` shows it. Takes no lock. Call Catalog::PrepareToWrite before taking the view.
   absl::Status Fill(const storage::View& view, storage::Id source);
 
+  storage::Id id() const { return id_; }
+
   // Returns the copy's id, which `transaction` must store.
   storage::Id Adopt(Transaction& transaction) const;
 
@@ -25,6 +27,8 @@ class CatalogCopy {
   const Call& call_;
   storage::Id id_ = storage::NewId();
 };
+
+std::string UnfinishedMarkKey(storage::Id copy);
 
 absl::StatusOr<std::vector<storage::Id>> UnfinishedCopies(const storage::View& view);
 

@@ -12,21 +12,6 @@ namespace {
 
 using storage::Family;
 
-absl::StatusOr<std::string> Define(const Caller& caller, const v1::DatabaseInput& input, double create_time) {
-  ASSIGN_OR_RETURN(v1::Database database, Parse<v1::Database>(Serialize(input)));
-  database.set_name(FoldName(input.name()));
-  database.set_create_time(create_time);
-  database.set_catalog_id(caller.account);
-  if (input.create_table_default_permissions().empty() &&
-      !absl::c_linear_search(input.sent_empty(),
-                             uint32_t{v1::DatabaseInput::kCreateTableDefaultPermissionsFieldNumber})) {
-    v1::PrincipalPermissions& grant = *database.add_create_table_default_permissions();
-    grant.mutable_principal()->set_data_lake_principal_identifier("IAM_ALLOWED_PRINCIPALS");
-    grant.add_permissions("ALL");
-  }
-  return Serialize(database);
-}
-
 Item SelectDatabase(const v1::GetDatabasesRequest& request, absl::string_view record_bytes) {
   ASSIGN_OR_RETURN(const auto record, Parse<internal::DatabaseRecord>(record_bytes));
   ASSIGN_OR_RETURN(const auto database, Parse<v1::Database>(record.definition()));
@@ -43,6 +28,21 @@ Item SelectDatabase(const v1::GetDatabasesRequest& request, absl::string_view re
 
 }  // namespace
 
+absl::StatusOr<std::string> DefineDatabase(const Caller& caller, const v1::DatabaseInput& input, double create_time) {
+  ASSIGN_OR_RETURN(v1::Database database, Parse<v1::Database>(Serialize(input)));
+  database.set_name(FoldName(input.name()));
+  database.set_create_time(create_time);
+  database.set_catalog_id(caller.account);
+  if (input.create_table_default_permissions().empty() &&
+      !absl::c_linear_search(input.sent_empty(),
+                             uint32_t{v1::DatabaseInput::kCreateTableDefaultPermissionsFieldNumber})) {
+    v1::PrincipalPermissions& grant = *database.add_create_table_default_permissions();
+    grant.mutable_principal()->set_data_lake_principal_identifier("IAM_ALLOWED_PRINCIPALS");
+    grant.add_permissions("ALL");
+  }
+  return Serialize(database);
+}
+
 absl::StatusOr<Database> AddDatabase(Transaction& transaction, const v1::CreateDatabaseRequest& request) {
   Database database{.name = FoldName(request.database_input().name()),
                     .owner = {.catalog = transaction.catalog().catalog, .database = storage::NewId()}};
@@ -53,7 +53,7 @@ absl::StatusOr<Database> AddDatabase(Transaction& transaction, const v1::CreateD
   }
   database.record.set_id(database.owner.database);
   ASSIGN_OR_RETURN(*database.record.mutable_definition(),
-                   Define(transaction.caller(), request.database_input(), Now()));
+                   DefineDatabase(transaction.caller(), request.database_input(), Now()));
   RETURN_IF_ERROR(AddTags(request.tags(), *database.record.mutable_tags()));
   transaction.Put(Family::kMeta, database.Key(), database.record);
   return database;
@@ -97,7 +97,7 @@ absl::StatusOr<v1::UpdateDatabaseResponse> UpdateDatabase(const Call& call, v1::
   }
   ASSIGN_OR_RETURN(const auto old, Parse<v1::Database>(database.record.definition()));
   ASSIGN_OR_RETURN(*database.record.mutable_definition(),
-                   Define(call.caller, request.database_input(), old.create_time()));
+                   DefineDatabase(call.caller, request.database_input(), old.create_time()));
   transaction.Put(Family::kMeta, database.Key(), database.record);
   RETURN_IF_ERROR(transaction.Commit());
   return v1::UpdateDatabaseResponse();

@@ -15,4 +15,7 @@ absl::StatusOr<v1::DeleteDatabaseResponse> DeleteDatabase(const Call& call, v1::
 // CreateDatabase as one step of a transaction that writes the catalog.
 absl::StatusOr<Database> AddDatabase(Transaction& transaction, const v1::CreateDatabaseRequest& request);
 
+// The database as it is stored and sent.
+absl::StatusOr<std::string> DefineDatabase(const Caller& caller, const v1::DatabaseInput& input, double create_time);
+
 }  // namespace gluepot::catalog

@@ -14,10 +14,6 @@ namespace {
 using storage::Family;
 using storage::Kind;
 
-std::string FunctionKey(const Database& database, absl::string_view name) {
-  return storage::RecordKey(database.owner, Kind::kFunction, {FoldName(name)});
-}
-
 absl::StatusOr<std::string> RequireFunction(const Transaction& transaction, const Database& database,
                                             absl::string_view name) {
   ASSIGN_OR_RETURN(auto function, transaction.view().Get(Family::kMeta, FunctionKey(database, name)));
@@ -33,8 +29,19 @@ absl::Status CheckNameIsFree(const Transaction& transaction, const Database& dat
                    absl::StrCat("The database ", database.name, " has a function ", FoldName(name), " already."));
 }
 
-absl::Status Save(Transaction& transaction, const Database& database, const v1::UserDefinedFunctionInput& input,
-                  double create_time) {
+// A function that was given no type is a regular one.
+bool IsOfType(const v1::UserDefinedFunction& function, const std::string& type) {
+  return type.empty() || type == (function.has_function_type() ? function.function_type() : "REGULAR_FUNCTION");
+}
+
+}  // namespace
+
+std::string FunctionKey(const Database& database, absl::string_view name) {
+  return storage::RecordKey(database.owner, Kind::kFunction, {FoldName(name)});
+}
+
+absl::Status PutFunction(Transaction& transaction, const Database& database, const v1::UserDefinedFunctionInput& input,
+                         double create_time) {
   if (!input.has_function_name()) {
     return GlueError(kInvalidInput, "Function name cannot be equal to null or empty",
                      "Set FunctionInput.FunctionName.");
@@ -49,22 +56,16 @@ absl::Status Save(Transaction& transaction, const Database& database, const v1::
   function.set_catalog_id(transaction.caller().account);
   function.set_create_time(create_time);
   transaction.Put(Family::kMeta, FunctionKey(database, input.function_name()), function);
-  return transaction.Commit();
+  return absl::OkStatus();
 }
-
-// A function that was given no type is a regular one.
-bool IsOfType(const v1::UserDefinedFunction& function, const std::string& type) {
-  return type.empty() || type == (function.has_function_type() ? function.function_type() : "REGULAR_FUNCTION");
-}
-
-}  // namespace
 
 absl::StatusOr<v1::CreateUserDefinedFunctionResponse> CreateUserDefinedFunction(
     const Call& call, v1::CreateUserDefinedFunctionRequest& request) {
   ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
   ASSIGN_OR_RETURN(const Database database, RequireDatabase(transaction, request.database_name()));
   RETURN_IF_ERROR(CheckNameIsFree(transaction, database, request.function_input().function_name()));
-  RETURN_IF_ERROR(Save(transaction, database, request.function_input(), Now()));
+  RETURN_IF_ERROR(PutFunction(transaction, database, request.function_input(), Now()));
+  RETURN_IF_ERROR(transaction.Commit());
   return v1::CreateUserDefinedFunctionResponse();
 }
 
@@ -118,7 +119,8 @@ absl::StatusOr<v1::UpdateUserDefinedFunctionResponse> UpdateUserDefinedFunction(
     RETURN_IF_ERROR(CheckNameIsFree(transaction, database, input.function_name()));
     transaction.batch().Delete(Family::kMeta, FunctionKey(database, old.function_name()));
   }
-  RETURN_IF_ERROR(Save(transaction, database, input, old.create_time()));
+  RETURN_IF_ERROR(PutFunction(transaction, database, input, old.create_time()));
+  RETURN_IF_ERROR(transaction.Commit());
   return v1::UpdateUserDefinedFunctionResponse();
 }
 

@@ -3,6 +3,7 @@
 
 #include "gluepot/v1/function.pb.h"
 #include "server/catalog/catalog.h"
+#include "server/catalog/lookup.h"
 
 namespace gluepot::catalog {
 
@@ -16,5 +17,11 @@ absl::StatusOr<v1::UpdateUserDefinedFunctionResponse> UpdateUserDefinedFunction(
     const Call& call, v1::UpdateUserDefinedFunctionRequest& request);
 absl::StatusOr<v1::DeleteUserDefinedFunctionResponse> DeleteUserDefinedFunction(
     const Call& call, v1::DeleteUserDefinedFunctionRequest& request);
+
+std::string FunctionKey(const Database& database, absl::string_view name);
+
+// Creates or overwrites a function, as one step of a transaction that writes the catalog.
+absl::Status PutFunction(Transaction& transaction, const Database& database, const v1::UserDefinedFunctionInput& input,
+                         double create_time);
 
 }  // namespace gluepot::catalog

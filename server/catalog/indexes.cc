@@ -24,7 +24,18 @@ absl::Status CommitIndexChange(const Call& call, Transaction& transaction, Table
   return absl::OkStatus();
 }
 
-v1::PartitionIndexDescriptor Describe(const IndexRecord& index) {
+// A name can belong to several FAILED indexes and one other. The latest is meant.
+IndexRecord* FindIndex(internal::TableRecord& table, const std::string& name) {
+  IndexRecord* latest = nullptr;
+  for (IndexRecord& index : *table.mutable_indexes()) {
+    if (index.name() == name) latest = &index;
+  }
+  return latest;
+}
+
+}  // namespace
+
+v1::PartitionIndexDescriptor DescribeIndex(const IndexRecord& index) {
   v1::PartitionIndexDescriptor descriptor;
   descriptor.set_index_name(index.name());
   descriptor.set_index_status(IndexRecord::State_Name(index.state()));
@@ -45,17 +56,6 @@ v1::PartitionIndexDescriptor Describe(const IndexRecord& index) {
   return descriptor;
 }
 
-// A name can belong to several FAILED indexes and one other. The latest is meant.
-IndexRecord* FindIndex(internal::TableRecord& table, const std::string& name) {
-  IndexRecord* latest = nullptr;
-  for (IndexRecord& index : *table.mutable_indexes()) {
-    if (index.name() == name) latest = &index;
-  }
-  return latest;
-}
-
-}  // namespace
-
 absl::StatusOr<v1::CreatePartitionIndexResponse> CreatePartitionIndex(const Call& call,
                                                                       v1::CreatePartitionIndexRequest& request) {
   const TableName name = TableOf(request);
@@ -74,7 +74,7 @@ absl::StatusOr<v1::GetPartitionIndexesResponse> GetPartitionIndexes(const Call& 
   if (!request.next_token().empty()) return InvalidToken("All indexes come in one page, so there is no NextToken.");
   v1::GetPartitionIndexesResponse response;
   for (const IndexRecord& index : table.record.indexes())
-    *response.add_partition_index_descriptor_list() = Describe(index);
+    *response.add_partition_index_descriptor_list() = DescribeIndex(index);
   return response;
 }
 

@@ -60,6 +60,20 @@ absl::Status PartitionWriter::Remove(const PartitionValues& values, absl::string
   return creation_time ? Erase(id) : PartitionNotFound(not_found, table_.name, id);
 }
 
+absl::StatusOr<bool> PartitionWriter::Has(const PartitionValues& values) {
+  ASSIGN_OR_RETURN(const std::optional<double> creation_time, Find(storage::EncodeTexts(values)));
+  return creation_time.has_value();
+}
+
+absl::Status PartitionWriter::Put(v1::PartitionInput& input, double creation_time) {
+  ASSIGN_OR_RETURN(const std::string id, EncodeValues(input.values()));
+  if (absl::Status added = Insert(id, input, creation_time); !absl::IsAlreadyExists(added)) return added;
+  transaction_.batch().Put(Family::kRows, prefix_ + id,
+                           MakeRow(transaction_.caller(), table_.name, input, creation_time));
+  changed_[id] = creation_time;
+  return absl::OkStatus();
+}
+
 absl::Status PartitionWriter::Commit() {
   if (!changed_.empty()) transaction_.Put(Family::kMeta, table_.Key(), table_.record);
   return transaction_.Commit();

@@ -29,6 +29,10 @@ class PartitionWriter {
   // `not_found` is the message if there is no such partition.
   absl::Status Remove(const PartitionValues& values, absl::string_view not_found);
 
+  absl::StatusOr<bool> Has(const PartitionValues& values);
+  // Adds or overwrites a partition, however many values it has.
+  absl::Status Put(v1::PartitionInput& input, double creation_time);
+
   // Saves the table's count and commits the transaction.
   absl::Status Commit();
 

@@ -13,22 +13,6 @@ namespace {
 
 using Policy = v1::GetResourcePolicyResponse;
 
-absl::Status CheckPolicyText(const std::string& text) {
-  if (text.size() > kMaxPolicyBytes) {
-    return GlueError(kInvalidInput, "The policy is larger than 10 KB",
-                     absl::StrCat("It has ", text.size(), " bytes, and may have ", kMaxPolicyBytes, "."));
-  }
-  // Any JSON object reads as a message that has no members.
-  const absl::Status syntax = codec::JsonToWire(*v1::DeleteResourcePolicyResponse::descriptor(), text).status();
-  return syntax.ok() ? syntax : GlueError(kInvalidInput, "The policy is not a JSON object", syntax.message());
-}
-
-std::string HashOf(const std::string& text) {
-  std::string hash;
-  storage::AppendUint64(storage::StableHash(text), hash);
-  return absl::Base64Escape(hash);
-}
-
 absl::Status PolicyMismatch() {
   return GlueError(kConditionCheckFailure, "Policy not exists or policy hash mismatch",
                    "GetResourcePolicy gives the current PolicyHash.");
@@ -46,6 +30,30 @@ absl::Status RequirePolicy(const Call& call, const Request& request, absl::strin
   return exists ? absl::OkStatus() : GlueError(kEntityNotFound, "Policy not found", "PutResourcePolicy sets one.");
 }
 
+absl::Status Commit(Transaction& transaction, const internal::SettingsRecord& settings) {
+  transaction.Put(storage::Family::kMeta, SettingsKey(transaction), settings);
+  return transaction.Commit();
+}
+
+}  // namespace
+
+absl::Status CheckPolicyText(const std::string& text) {
+  if (text.size() > kMaxPolicyBytes) {
+    return GlueError(kInvalidInput, "The policy is larger than 10 KB",
+                     absl::StrCat("It has ", text.size(), " bytes, and may have ", kMaxPolicyBytes, "."));
+  }
+  if (text.empty()) return GlueError(kInvalidInput, "PolicyInJson is missing");
+  // Any JSON object reads as a message that has no members.
+  const absl::Status syntax = codec::JsonToWire(*v1::DeleteResourcePolicyResponse::descriptor(), text).status();
+  return syntax.ok() ? syntax : GlueError(kInvalidInput, "The policy is not a JSON object", syntax.message());
+}
+
+std::string PolicyHash(const std::string& text) {
+  std::string hash;
+  storage::AppendUint64(storage::StableHash(text), hash);
+  return absl::Base64Escape(hash);
+}
+
 std::string SettingsKey(const Transaction& transaction) {
   return storage::RecordKey(transaction.catalog(), storage::Kind::kSettings);
 }
@@ -54,13 +62,6 @@ absl::StatusOr<internal::SettingsRecord> ReadSettings(const Transaction& transac
   ASSIGN_OR_RETURN(const auto bytes, transaction.view().Get(storage::Family::kMeta, SettingsKey(transaction)));
   return Parse<internal::SettingsRecord>(bytes.value_or(""));
 }
-
-absl::Status Commit(Transaction& transaction, const internal::SettingsRecord& settings) {
-  transaction.Put(storage::Family::kMeta, SettingsKey(transaction), settings);
-  return transaction.Commit();
-}
-
-}  // namespace
 
 absl::StatusOr<v1::PutResourcePolicyResponse> PutResourcePolicy(const Call& call,
                                                                 v1::PutResourcePolicyRequest& request) {
@@ -76,7 +77,7 @@ absl::StatusOr<v1::PutResourcePolicyResponse> PutResourcePolicy(const Call& call
     return PolicyMismatch();
   }
   policy.set_policy_in_json(request.policy_in_json());
-  policy.set_policy_hash(HashOf(request.policy_in_json()));
+  policy.set_policy_hash(PolicyHash(request.policy_in_json()));
   policy.set_update_time(Now());
   if (!policy.has_create_time()) policy.set_create_time(policy.update_time());
   settings.set_policy(Serialize(policy));

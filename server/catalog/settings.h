@@ -1,6 +1,7 @@
 // The resource policy and the encryption settings, which are stored and not enforced, and the import status.
 #pragma once
 
+#include "gluepot/internal/records.pb.h"
 #include "gluepot/v1/settings.pb.h"
 #include "server/catalog/catalog.h"
 
@@ -22,5 +23,11 @@ absl::StatusOr<v1::GetDataCatalogEncryptionSettingsResponse> GetDataCatalogEncry
 
 absl::StatusOr<v1::GetCatalogImportStatusResponse> GetCatalogImportStatus(const Call& call,
                                                                           v1::GetCatalogImportStatusRequest& request);
+
+absl::Status CheckPolicyText(const std::string& text);
+std::string PolicyHash(const std::string& text);
+
+std::string SettingsKey(const Transaction& transaction);
+absl::StatusOr<internal::SettingsRecord> ReadSettings(const Transaction& transaction);
 
 }  // namespace gluepot::catalog

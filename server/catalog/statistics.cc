@@ -41,28 +41,13 @@ absl::Status Commit(Transaction& transaction, const Statistics& statistics) {
   return transaction.Commit();
 }
 
-absl::Status CheckData(const v1::ColumnStatisticsData& data) {
-  const std::pair<absl::string_view, bool> members[] = {
-      {"BOOLEAN", data.has_boolean_column_statistics_data()}, {"DATE", data.has_date_column_statistics_data()},
-      {"DECIMAL", data.has_decimal_column_statistics_data()}, {"DOUBLE", data.has_double_column_statistics_data()},
-      {"LONG", data.has_long_column_statistics_data()},       {"STRING", data.has_string_column_statistics_data()},
-      {"BINARY", data.has_binary_column_statistics_data()},
-  };
-  for (const auto& [type, is_set] : members) {
-    if (is_set == (type == data.type())) continue;
-    return GlueError(kInvalidInput, absl::StrCat("StatisticsData of Type ", data.type(), is_set ? " has" : " lacks",
-                                                 " the member for ", type, " statistics"));
-  }
-  return absl::OkStatus();
-}
-
 template <class Response, class Request>
 absl::StatusOr<Response> Update(const Call& call, Request& request) {
   ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteTable(call.caller, TableOf(request)));
   ASSIGN_OR_RETURN(Statistics statistics, Load(transaction, request));
   Response response;
   for (v1::ColumnStatistics& column : *request.mutable_column_statistics_list()) {
-    if (const absl::Status status = CheckData(column.statistics_data()); !status.ok()) {
+    if (const absl::Status status = CheckStatisticsData(column.statistics_data()); !status.ok()) {
       v1::ColumnStatisticsError& error = *response.add_errors();
       *error.mutable_column_statistics() = column;
       DescribeError(status, *error.mutable_error());
@@ -108,6 +93,21 @@ absl::StatusOr<Response> Delete(const Call& call, const Request& request) {
 }
 
 }  // namespace
+
+absl::Status CheckStatisticsData(const v1::ColumnStatisticsData& data) {
+  const std::pair<absl::string_view, bool> members[] = {
+      {"BOOLEAN", data.has_boolean_column_statistics_data()}, {"DATE", data.has_date_column_statistics_data()},
+      {"DECIMAL", data.has_decimal_column_statistics_data()}, {"DOUBLE", data.has_double_column_statistics_data()},
+      {"LONG", data.has_long_column_statistics_data()},       {"STRING", data.has_string_column_statistics_data()},
+      {"BINARY", data.has_binary_column_statistics_data()},
+  };
+  for (const auto& [type, is_set] : members) {
+    if (is_set == (type == data.type())) continue;
+    return GlueError(kInvalidInput, absl::StrCat("StatisticsData of Type ", data.type(), is_set ? " has" : " lacks",
+                                                 " the member for ", type, " statistics"));
+  }
+  return absl::OkStatus();
+}
 
 absl::StatusOr<v1::UpdateColumnStatisticsForTableResponse> UpdateColumnStatisticsForTable(
     const Call& call, v1::UpdateColumnStatisticsForTableRequest& request) {

@@ -6,6 +6,9 @@
 
 namespace gluepot::catalog {
 
+// Refuses data whose members do not match its Type.
+absl::Status CheckStatisticsData(const v1::ColumnStatisticsData& data);
+
 absl::StatusOr<v1::UpdateColumnStatisticsForTableResponse> UpdateColumnStatisticsForTable(
     const Call& call, v1::UpdateColumnStatisticsForTableRequest& request);
 absl::StatusOr<Encoded<v1::GetColumnStatisticsForTableResponse>> GetColumnStatisticsForTable(

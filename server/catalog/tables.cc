@@ -25,8 +25,17 @@ absl::StatusOr<TableName> NameInInput(const Request& request) {
   return name;
 }
 
-// The table as it is sent, but for its version and times.
-absl::StatusOr<v1::Table> Define(const Caller& caller, const TableName& name, const v1::TableInput& input) {
+absl::Status CheckVersion(const Table& table, const v1::UpdateTableRequest& request) {
+  if (!request.has_version_id() || request.version_id() == absl::StrCat(table.record.version()))
+    return absl::OkStatus();
+  return GlueError(kConcurrentModification, "Update table failed due to concurrent modifications.",
+                   absl::StrCat(table.name.ToString(), " is at version ", table.record.version(), ", not ",
+                                request.version_id(), ". Read it again and reapply the change."));
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Table> DefineTable(const Caller& caller, const TableName& name, const v1::TableInput& input) {
   for (const v1::Column& key : input.partition_keys()) {
     if (key.parameters().empty()) continue;
     return GlueError(kInvalidInput, "Parameters not supported for partition columns",
@@ -58,26 +67,16 @@ KeyRecords KeysOf(const v1::Table& definition) {
   return keys;
 }
 
-void Save(Transaction& transaction, const Table& table, v1::Table& definition) {
+void SaveTable(Transaction& transaction, const Table& table, v1::Table& definition) {
   definition.set_version_id(absl::StrCat(table.record.version()));
   transaction.Put(Family::kMeta, table.Key(), table.record);
   transaction.Put(Family::kMeta, table.DefinitionKey(), definition);
 }
 
-absl::Status CheckVersion(const Table& table, const v1::UpdateTableRequest& request) {
-  if (!request.has_version_id() || request.version_id() == absl::StrCat(table.record.version()))
-    return absl::OkStatus();
-  return GlueError(kConcurrentModification, "Update table failed due to concurrent modifications.",
-                   absl::StrCat(table.name.ToString(), " is at version ", table.record.version(), ", not ",
-                                request.version_id(), ". Read it again and reapply the change."));
-}
-
-}  // namespace
-
 absl::StatusOr<Table> AddTable(Transaction& transaction, const Database& database,
                                const v1::CreateTableRequest& request) {
   Table table{.name = {database.name, request.table_input().name()}, .owner = database.owner};
-  ASSIGN_OR_RETURN(v1::Table definition, Define(transaction.caller(), table.name, request.table_input()));
+  ASSIGN_OR_RETURN(v1::Table definition, DefineTable(transaction.caller(), table.name, request.table_input()));
   ASSIGN_OR_RETURN(const std::optional<Table> existing, FindTable(transaction, database, table.name.table));
   if (existing) {
     return GlueError(kAlreadyExists, "Table already exists.",
@@ -91,7 +90,7 @@ absl::StatusOr<Table> AddTable(Transaction& transaction, const Database& databas
   }
   definition.set_create_time(Now());
   definition.set_update_time(definition.create_time());
-  Save(transaction, table, definition);
+  SaveTable(transaction, table, definition);
   return table;
 }
 
@@ -114,7 +113,7 @@ absl::StatusOr<v1::CreateTableResponse> CreateTable(const Call& call, v1::Create
 
 absl::StatusOr<v1::UpdateTableResponse> UpdateTable(const Call& call, v1::UpdateTableRequest& request) {
   ASSIGN_OR_RETURN(const TableName name, NameInInput(request));
-  ASSIGN_OR_RETURN(v1::Table definition, Define(call.caller, name, request.table_input()));
+  ASSIGN_OR_RETURN(v1::Table definition, DefineTable(call.caller, name, request.table_input()));
   ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteTable(call.caller, name));
   ASSIGN_OR_RETURN(Table table, RequireTable(transaction, name));
   RETURN_IF_ERROR(CheckVersion(table, request));
@@ -129,7 +128,7 @@ absl::StatusOr<v1::UpdateTableResponse> UpdateTable(const Call& call, v1::Update
   *table.record.mutable_keys() = std::move(keys);
   definition.set_create_time(old.create_time());
   definition.set_update_time(Now());
-  Save(transaction, table, definition);
+  SaveTable(transaction, table, definition);
   RETURN_IF_ERROR(transaction.Commit());
   return v1::UpdateTableResponse();
 }

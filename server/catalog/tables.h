@@ -3,6 +3,7 @@
 
 #include "gluepot/v1/table.pb.h"
 #include "server/catalog/catalog.h"
+#include "server/catalog/index_rules.h"
 #include "server/catalog/lookup.h"
 
 namespace gluepot::catalog {
@@ -16,5 +17,11 @@ absl::StatusOr<v1::BatchDeleteTableResponse> BatchDeleteTable(const Call& call, 
 absl::StatusOr<Table> AddTable(Transaction& transaction, const Database& database,
                                const v1::CreateTableRequest& request);
 absl::Status DropTable(Transaction& transaction, const Table& table);
+
+// The table as it is sent, but for its version and times.
+absl::StatusOr<v1::Table> DefineTable(const Caller& caller, const TableName& name, const v1::TableInput& input);
+KeyRecords KeysOf(const v1::Table& definition);
+// Gives `definition` the record's version, and stores both.
+void SaveTable(Transaction& transaction, const Table& table, v1::Table& definition);
 
 }  // namespace gluepot::catalog

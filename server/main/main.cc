@@ -14,9 +14,11 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "proto/glue_error.h"
 #include "proto/printable.h"
 #include "proto/status_macros.h"
 #include "server/api/api.h"
+#include "server/api/import.h"
 #include "server/catalog/catalog.h"
 #include "server/catalog/fault_board.h"
 #include "server/catalog/sample.h"
@@ -57,6 +59,12 @@ sigset_t BlockStopSignals() {
   return signals;
 }
 
+bool StopIsPending() {
+  sigset_t pending;
+  sigpending(&pending);
+  return sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1;
+}
+
 // However a parent ends, its end of a pipe closes.
 void StopWhenStdinEnds() {
   std::thread([] {
@@ -94,6 +102,11 @@ absl::Status Serve(const ServerOptions& options) {
 
   ASSIGN_OR_RETURN(const std::unique_ptr<catalog::Catalog> catalog,
                    catalog::Catalog::Open({.data_dir = options.data_dir}));
+  if (!options.imports.empty()) {
+    const absl::Status imported = api::ImportFiles(*catalog, options.imports, [] { return StopIsPending(); });
+    if (StopIsPending()) return absl::OkStatus();
+    RETURN_IF_ERROR(imported);
+  }
   if (options.sample) RETURN_IF_ERROR(catalog::AddSample(*catalog));
   if (options.awkward) catalog->faults().MakeAwkwardTheDefault();
 
@@ -120,6 +133,7 @@ ExitCode Run(int argc, const char* const* argv) {
   const absl::Status status = Serve(options);
   if (status.ok()) return ExitCode::kSuccess;
   std::cerr << "gluepot-server: " << Printable(status.message()) << '\n';
+  if (const std::string hint = Hint(status); !hint.empty()) std::cerr << "hint: " << Printable(hint) << '\n';
   return ExitCode::kFailure;
 }
 

@@ -75,6 +75,10 @@ std::variant<ServerOptions, ExitCode> ParseOptions(int argc, const char* const* 
       ->envname("GLUEPOT_SAMPLE");
   app.add_flag("--awkward", options.awkward, "Do all that Glue may do and clients forget, such as sending empty pages")
       ->envname("GLUEPOT_AWKWARD");
+  app.add_option("--import", options.imports, "Add what this file holds and the default catalog lacks. Repeatable")
+      ->type_name("FILE")
+      ->envname("GLUEPOT_IMPORT")
+      ->take_all();
   app.add_flag("--verbose", options.verbose, "Log every call, not just refused ones")->envname("GLUEPOT_VERBOSE");
   app.add_flag("--stop-with-stdin", options.stop_with_stdin,
                "Stop when standard input ends, as when a parent's pipe does")

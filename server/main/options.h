@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace gluepot {
 
@@ -13,6 +14,7 @@ struct ServerOptions {
   uint16_t http_port = 4570;
   uint16_t grpc_port = 4571;
   std::optional<std::filesystem::path> data_dir;  // Absent means in memory.
+  std::vector<std::string> imports;
   bool sample = false;
   bool awkward = false;
   bool verbose = false;
