@@ -47,8 +47,8 @@ absl::Status ReadListing(JsonScanner& scanner, absl::string_view kind, Emit emit
 
 // Each item of a listing is a record, and so are the document's other members together.
 absl::Status ReadDocument(JsonScanner& scanner, Emit emit) {
-  if (const int first = scanner.Peek(); first != '{') {
-    return scanner.Fault(first == '[' ? "Expected a JSON object, not a list" : "Expected a JSON object",
+  if (scanner.Peek() != '{') {
+    return scanner.Expected("a JSON object",
                          "Give what gluepot export or `aws glue get-... --output json` prints, without --query.");
   }
   std::string place = scanner.Place();

@@ -136,13 +136,14 @@ absl::Status JsonScanner::CheckSize(const std::string& json) const {
   return Fault(absl::StrCat("One record is larger than ", kMaxValueMebibytes, " MiB"));
 }
 
-absl::Status JsonScanner::Expected(absl::string_view what) {
+absl::Status JsonScanner::Expected(absl::string_view what, absl::string_view hint) {
   const int byte = Peek();
   if (byte == EOF) return Fault(absl::StrCat("The file is cut off: expected ", what));
   if (byte == 0) return Fault("The text has NUL bytes, as UTF-16 does", kUtf8Hint);
+  if (byte == '/' || byte == '#') return Fault("JSON allows no comments");
   const std::string found = absl::ascii_isgraph(byte) ? absl::StrCat("'", rest_.substr(0, 1), "'")
                                                       : absl::StrCat("the byte 0x", absl::Hex(byte, absl::kZeroPad2));
-  return Fault(absl::StrCat("Expected ", what, ", not ", found));
+  return Fault(absl::StrCat("Expected ", what, ", not ", found), hint);
 }
 
 std::string JsonScanner::Place() const { return absl::StrCat(name_, ":", line_); }

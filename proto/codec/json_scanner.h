@@ -35,12 +35,13 @@ class JsonScanner {
   std::string Place() const;
   // The cause at this place or, if the file could not be read, that.
   absl::Status Fault(absl::string_view cause, absl::string_view hint = {}) const;
+  // A fault that also says what comes next instead.
+  absl::Status Expected(absl::string_view what, absl::string_view hint = {});
   bool read_failed() const { return read_error_ != 0; }
 
  private:
   int PeekByte();
   bool Consume(char byte);
-  absl::Status Expected(absl::string_view what);
   absl::Status CopyString(std::string& json);
   absl::Status CopyWord(std::string& json);
   absl::Status CheckSize(const std::string& json) const;

@@ -6,9 +6,9 @@
 
 #include "absl/strings/strip.h"
 #include "server/api/fault_control.h"
+#include "server/api/import.h"
 #include "server/api/log_control.h"
 #include "server/api/policy_control.h"
-#include "server/api/import.h"
 #include "server/catalog/catalogs.h"
 #include "server/catalog/check.h"
 #include "server/catalog/databases.h"

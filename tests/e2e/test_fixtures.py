@@ -129,7 +129,8 @@ def test_what_the_aws_cli_prints_is_imported_in_any_order(server, glue, cli, acc
 
 
 @pytest.mark.parametrize(
-    "time", [1783674000.25, "2026-07-10T09:00:00.25Z", "2026-07-10T18:00:00.250000+09:00", "2026-07-10 09:00:00.25+00:00"]
+    "time",
+    [1783674000.25, "2026-07-10T09:00:00.25Z", "2026-07-10T18:00:00.250000+09:00", "2026-07-10 09:00:00.25+00:00"],
 )
 def test_times_are_epoch_or_iso(cli, glue, time):
     succeeded(cli("import", "-", stdin=lines(table("k:int", CreateTime=time), partition("1", CreationTime=time))))
@@ -157,7 +158,8 @@ BAD_FILES = {
     ":3: The text is not UTF-8": GOOD.encode() + b'{"Database": {"Name": "caf\xe9"}}',
     ":2: The file is cut off": GOOD[:-20],
     ":5: Expected a member's name": GOOD + '{"Database":\n{"Name": "x",\n}}',
-    ":3: Expected a JSON object, not a list": GOOD + "[]",
+    ":3: Expected a JSON object, not '['": GOOD + "[]",
+    ":3: JSON allows no comments": GOOD + "// more to come",
     ":3: The JSON is nested beyond": GOOD + '{"Table":' + "[" * 9999,
     ":3: This is only one page": GOOD + lines({"Partitions": [], "NextToken": "x"}),
     ":3: The object holds nothing": GOOD + lines({"Name": "t"}),
