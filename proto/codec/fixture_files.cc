@@ -49,7 +49,7 @@ absl::Status ReadListing(JsonScanner& scanner, absl::string_view kind, Emit emit
 absl::Status ReadDocument(JsonScanner& scanner, Emit emit) {
   if (scanner.Peek() != '{') {
     return scanner.Expected("a JSON object",
-                         "Give what gluepot export or `aws glue get-... --output json` prints, without --query.");
+                            "Give what gluepot export or `aws glue get-... --output json` prints, without --query.");
   }
   std::string place = scanner.Place();
   std::string others;
