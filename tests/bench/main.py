@@ -11,6 +11,7 @@ import chart
 import ghz
 import parts
 import peer
+import pytest_fixture
 from driver import output_of
 from lab import Lab, say
 from programs import ROOT, ServerDidNotStart
@@ -26,6 +27,7 @@ PARTS = {
     "mixed": parts.mixed,
     "ghz": ghz.run,
     "start": peer.start,
+    "fixture": pytest_fixture.run,
     "scale": parts.scale,
     "backfill": parts.backfill,  # Last, since it changes a table that others use.
 }

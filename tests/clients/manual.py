@@ -2,6 +2,7 @@
 
 import re
 
+from pages import code_blocks
 from programs import ROOT
 
 PAGE = ROOT / "docs/clients.md"
@@ -11,4 +12,4 @@ def snippets(heading, server, warehouse=""):
     """The code blocks under a heading, with the page's endpoint and warehouse folder replaced by the given ones."""
     sections = dict(section.split("\n", 1) for section in re.split(r"^##? ", PAGE.read_text(), flags=re.MULTILINE)[1:])
     text = sections[heading].replace("http://127.0.0.1:4570", server.url).replace("/tmp/warehouse", str(warehouse))
-    return re.findall(r"^```\w+\n(.*?)^```$", text, flags=re.MULTILINE | re.DOTALL)
+    return code_blocks(text)
