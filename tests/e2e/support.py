@@ -45,6 +45,7 @@ def wait_until(condition):
 def run_pytest(folder, tests, *flags):
     """Runs the text `tests` as a user of the plugin would, asserts that they pass, and returns pytest's output."""
     (folder / "test_theirs.py").write_text(tests)
-    done = run(sys.executable, "-m", "pytest", "-p", "gluepot.pytest_plugin", "--rootdir", folder, folder, *flags)
+    own_folders = ["--rootdir", folder, "--basetemp", folder / "temporary"]
+    done = run(sys.executable, "-m", "pytest", "-p", "gluepot.pytest_plugin", *own_folders, folder, *flags)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
