@@ -26,7 +26,11 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(absl CONFIG REQUIRED)
-find_package(Protobuf REQUIRED)
+# From version 22 on, only Protobuf's own config knows what it must be linked with. Debian 12's has none.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
 find_package(gRPC CONFIG REQUIRED)
 find_package(RocksDB CONFIG REQUIRED)
 find_package(Boost 1.81 CONFIG REQUIRED)
@@ -38,7 +42,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
-include(scripts/cmake/StaticDependencies.cmake)
+include(scripts/cmake/Dependencies.cmake)
 gluepot_prefer_static_dependencies()
 
 # Linked statically, RocksDB starts sooner and reaches its thread-local counters without a call.
@@ -50,9 +54,10 @@ endif()
 
 # What every target of ours is compiled with.
 add_library(gluepot_settings INTERFACE)
-target_include_directories(gluepot_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(gluepot_settings INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_features(gluepot_settings INTERFACE $<INSTALL_INTERFACE:cxx_std_20>)
 target_compile_options(gluepot_settings INTERFACE
-  -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${GLUEPOT_WERROR}>:-Werror>)
+  "$<BUILD_INTERFACE:-Wall;-Wextra;-Wno-missing-field-initializers;$<$<BOOL:${GLUEPOT_WERROR}>:-Werror>>")
 target_link_libraries(gluepot_settings INTERFACE
   absl::status absl::statusor absl::strings absl::str_format absl::span absl::time absl::flat_hash_map
   absl::flat_hash_set Threads::Threads)
@@ -68,6 +73,7 @@ add_subdirectory(proto)
 add_subdirectory(storage)
 add_subdirectory(server)
 add_subdirectory(client)
+include(scripts/cmake/Install.cmake)
 if(GLUEPOT_TESTS)
   enable_testing()
   add_subdirectory(tests)

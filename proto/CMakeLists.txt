@@ -12,11 +12,11 @@ foreach(proto IN LISTS protos)
   list(APPEND message_sources ${stem}.cc)
 endforeach()
 add_library(gluepot_generated STATIC ${message_sources})
-target_include_directories(gluepot_generated SYSTEM PUBLIC ${generated})
+target_include_directories(gluepot_generated SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
 target_link_libraries(gluepot_generated PUBLIC protobuf::libprotobuf)
 # Services are found by name, so no symbol would keep the linker from dropping their descriptors.
 add_library(gluepot_messages INTERFACE)
-target_link_libraries(gluepot_messages INTERFACE $<LINK_LIBRARY:WHOLE_ARCHIVE,gluepot_generated>)
+target_link_libraries(gluepot_messages INTERFACE $<LINK_LIBRARY:WHOLE_ARCHIVE,$<TARGET_NAME:gluepot_generated>>)
 
 gluepot_library(gluepot_errors . PRIVATE PkgConfig::UTF8PROC)
 gluepot_library(gluepot_codec codec gluepot_errors gluepot_messages PRIVATE simdjson::simdjson)

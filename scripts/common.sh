@@ -15,6 +15,10 @@ build_packages=(
   libboost1.81-dev libsimdjson-dev libre2-dev libcli11-dev libspdlog-dev libutf8proc-dev zlib1g-dev
 )
 
+# Debian has no ghz. This release asks for Go 1.18, and Debian 12 has 1.19.
+# shellcheck disable=SC2034
+ghz_module=github.com/bojand/ghz/cmd/ghz@v0.120.0
+
 say() { echo "gluepot: $*" >&2; }
 
 die() {
@@ -69,6 +73,12 @@ configure_sanitized() {
 # Builds the given targets.
 build() {
   cmake --build "$build_dir" --parallel "$jobs" --target "$@" >&2
+}
+
+# Has pip's builds compile just as the build folder does, so that ccache has their objects already.
+share_objects_with_pip() {
+  CMAKE_ARGS=$(sed -nE 's/^(CMAKE_CXX_COMPILER|GLUEPOT_WERROR):/-D&/p' "$build_dir/CMakeCache.txt" | tr '\n' ' ')
+  export CMAKE_ARGS
 }
 
 # Puts the pinned Python tools on the PATH, installing them afresh when the pins have changed.

@@ -23,3 +23,7 @@ gluepot_test(api test_support)
 gluepot_test(transport test_support gluepot_http gluepot_grpc gRPC::grpc++)
 add_subdirectory(fuzz)
 add_subdirectory(bench)
+
+# tests/packages builds this against the installed library. Here it only tells clang-tidy how it is compiled.
+add_executable(count_orders EXCLUDE_FROM_ALL packages/outside_project/count_orders.cc)
+target_link_libraries(count_orders PRIVATE gluepot_client)

@@ -1,0 +1,19 @@
+# Runs at install time. Installs the shared libraries that PROGRAMS load, and the licence notices of those and of
+# DEPENDENCY_FILES, which it gathers in the file NOTICES.
+function(gluepot_bundle_libraries programs dependency_files notices)
+  # The C and C++ runtimes stay the system's.
+  file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} RESOLVED_DEPENDENCIES_VAR libraries
+    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so")
+
+  foreach(library IN LISTS libraries)
+    # One plain file under the name that the loader asks for: a wheel cannot hold links.
+    get_filename_component(name "${library}" NAME)
+    get_filename_component(file "${library}" REALPATH)
+    file(INSTALL "${file}" DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/gluepot" RENAME "${name}")
+  endforeach()
+
+  execute_process(COMMAND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../notices" ${libraries} ${dependency_files}
+    OUTPUT_FILE "${notices}" COMMAND_ERROR_IS_FATAL ANY)
+  file(INSTALL "${notices}" DESTINATION "${CMAKE_INSTALL_PREFIX}/share/doc/gluepot")
+  set(CMAKE_INSTALL_MANIFEST_FILES "${CMAKE_INSTALL_MANIFEST_FILES}" PARENT_SCOPE)
+endfunction()

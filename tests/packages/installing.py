@@ -1,0 +1,32 @@
+"""What the tests of the packages share. `scripts/package` must have built the packages."""
+
+import os
+import re
+import subprocess
+
+from programs import ROOT, run
+
+FILTER_OF_48 = "dt BETWEEN '2026-07-10' AND '2026-07-11' AND region = 'ap-northeast-2'"
+SYSTEM_RUNTIME = re.compile(r"lib(c|m|resolv|gcc_s|stdc\+\+)\.so")
+
+# Taken before the fixtures hide the proxy settings, which pip may need.
+_USERS_ENVIRONMENT = dict(os.environ)
+
+
+def built(pattern):
+    [package] = (ROOT / "build/packages").glob(pattern)
+    return package
+
+
+def step(*command):
+    """Runs one step of an installation, which may take minutes, and asserts that it works."""
+    subprocess.run(command, env=_USERS_ENVIRONMENT, check=True, timeout=3600)
+
+
+def assert_self_contained(prefix):
+    """Asserts that the programs in `prefix` load nothing from outside it but the C and C++ runtimes."""
+    for program in ("gluepot", "gluepot-server"):
+        loaded = re.findall(r"(\S+) => (.+)", run("ldd", prefix / "bin" / program).stdout)
+        outside = [name for name, path in loaded if not path.startswith(str(prefix))]
+        assert "libc.so.6" in outside
+        assert [name for name in outside if not SYSTEM_RUNTIME.match(name)] == []
