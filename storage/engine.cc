@@ -6,8 +6,11 @@
 #include <rocksdb/listener.h>
 #include <rocksdb/table.h>
 #include <rocksdb/utilities/table_properties_collectors.h>
+#include <rocksdb/version.h>
 
 #include <thread>
+#include <type_traits>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "proto/glue_error.h"
@@ -15,6 +18,9 @@
 
 namespace gluepot::storage {
 namespace {
+
+// What DB::Open fills in.
+using OpenedDb = std::conditional_t<ROCKSDB_MAJOR >= 10, std::unique_ptr<rocksdb::DB>, rocksdb::DB*>;
 
 constexpr size_t kMiB = size_t{1} << 20;
 constexpr size_t kBlockCacheBytes = 192 * kMiB;
@@ -91,12 +97,12 @@ absl::StatusOr<std::shared_ptr<Engine>> Engine::Open(rocksdb::Env& env, const st
   auto engine = std::make_shared<Engine>();
   rocksdb::DBOptions options = DatabaseOptions(mode == Mode::kCreate);
   options.env = &env;
-  rocksdb::DB* db = nullptr;
+  OpenedDb db = nullptr;
   const rocksdb::Status status =
       mode == Mode::kReadOnly ? rocksdb::DB::OpenForReadOnly(options, path, FamilyOptions(), &engine->handles_, &db)
                               : rocksdb::DB::Open(options, path, FamilyOptions(), &engine->handles_, &db);
   if (!status.ok()) return absl::InternalError(status.ToString());
-  engine->db_.reset(db);
+  engine->db_ = std::unique_ptr<rocksdb::DB>(std::exchange(db, nullptr));
   if (mode == Mode::kReadOnly) return engine;
   engine->writable_ = true;
   engine->reclaimer_ = std::make_unique<Reclaimer>(*engine);

@@ -20,7 +20,7 @@ std::string Encode(const google::protobuf::Message& message) {
     google::protobuf::io::StringOutputStream stream(&wire);
     google::protobuf::io::CodedOutputStream coded(&stream);
     coded.SetSerializationDeterministic(true);
-    message.SerializeToCodedStream(&coded);
+    (void)message.SerializeToCodedStream(&coded);  // Only a message over 2 GiB fails.
   }
   return wire;
 }

@@ -84,7 +84,7 @@ std::string MemberText(const Message& message, const Member& member) {
 std::string JavaText(absl::string_view owner, const Member& member) {
   auto& factory = *google::protobuf::MessageFactory::generated_factory();
   const std::unique_ptr<Message> message(factory.GetPrototype(member.field->containing_type())->New());
-  message->ParseFromArray(owner.data(), static_cast<int>(owner.size()));
+  (void)message->ParseFromArray(owner.data(), static_cast<int>(owner.size()));  // Else it shows what did parse.
   return MemberText(*message, member);
 }
 

@@ -76,6 +76,7 @@ class RequestParser final : public beast::http::basic_parser<true> {
   void on_body_init_impl(const boost::optional<uint64_t>&, Error&) override {}
   void on_chunk_header_impl(uint64_t, Text, Error&) override {}
   void on_finish_impl(Error&) override {}
+  void on_trailer_field_impl(Field, Text, Text, Error&) {}  // Only newer versions of Beast have this to override.
 
   Request request_;
   bool knows_continue_ = false;
