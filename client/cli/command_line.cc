@@ -99,6 +99,9 @@ absl::Status RunCommandLine(const Command& program, int argc, const char* const*
   GlobalOptions globals = ReadEnvironment();
   CLI::App app(program.summary, program.name);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+#if CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 206
+  app.get_formatter()->enable_footer_formatting(false);  // Or it would break the examples' lines.
+#endif
   app.set_version_flag("--version", "gluepot " GLUEPOT_VERSION);
   Declare(app, program, globals);
   try {

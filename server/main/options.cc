@@ -57,6 +57,9 @@ std::variant<ServerOptions, ExitCode> ParseOptions(int argc, const char* const* 
 
   CLI::App app("A local stand-in for the AWS Glue Data Catalog, over Glue's JSON protocol and gRPC.", "gluepot-server");
   app.footer(kExamples);
+#if CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 206
+  app.get_formatter()->enable_footer_formatting(false);  // Or it would break the examples' lines.
+#endif
   app.set_version_flag("--version", "gluepot-server " GLUEPOT_VERSION);
   app.option_defaults()->take_last();
   const auto add_setting = [&app](const char* flag, auto& value, const char* type, const char* variable,
