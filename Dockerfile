@@ -7,7 +7,7 @@ RUN cmake -S . -B build/release -G Ninja \
  && cmake --build build/release \
  && cmake --install build/release --prefix /opt/gluepot --component programs --strip
 
-FROM debian:12 AS build-ghz
+FROM golang:1.26 AS build-ghz
 WORKDIR /src
 COPY scripts/common.sh scripts/
 RUN bash -c 'source scripts/common.sh && use_go_tool ghz "$ghz_module"'

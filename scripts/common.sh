@@ -15,7 +15,7 @@ build_packages=(
   libboost1.81-dev libsimdjson-dev libre2-dev libcli11-dev libspdlog-dev libutf8proc-dev zlib1g-dev
 )
 
-# Debian has no ghz. This release asks for Go 1.18, and Debian 12 has 1.19.
+# Debian has no ghz. This release needs Go 1.20 or later on the PATH: Debian 12's 1.19 does not build it.
 # shellcheck disable=SC2034
 ghz_module=github.com/bojand/ghz/cmd/ghz@v0.120.0
 
