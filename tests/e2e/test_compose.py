@@ -1,5 +1,6 @@
 """What docker-compose.yml and the Dockerfile ask of the server, checked without a container."""
 
+import json
 import re
 import urllib.request
 
@@ -21,10 +22,22 @@ def test_another_container_may_call_the_server_by_its_service_name(server):
         assert b"DatabaseList" in response.read()
 
 
-def test_the_health_check_passes_only_while_the_server_runs(start_server):
+def check_health(server):
     [command] = re.findall(r"^HEALTHCHECK .*\\\n +CMD (.*)", (ROOT / "Dockerfile").read_text(), flags=re.MULTILINE)
+    return run("/bin/sh", "-c", command, env={"PATH": str(BIN_DIR), "GLUEPOT_GRPC_PORT": str(server.grpc_port)})
+
+
+def test_the_health_check_passes_only_while_the_server_runs(start_server):
     server = start_server()
-    env = {"PATH": str(BIN_DIR), "GLUEPOT_GRPC_PORT": str(server.grpc_port)}
-    assert run("/bin/sh", "-c", command, env=env).returncode == 0
+    assert check_health(server).returncode == 0
     server.stop()
-    assert run("/bin/sh", "-c", command, env=env).returncode == 1
+    assert check_health(server).returncode == 1
+
+
+def test_the_health_check_takes_no_fault_and_is_not_logged(start_server):
+    server = start_server()
+    assert server.cli("fault", "add", "throttle").returncode == 0
+    assert check_health(server).returncode == 0
+    assert server.cli("databases").returncode == 1
+    calls = json.loads(server.cli("log", "--format=json").stdout)["Calls"]
+    assert [call["Operation"] for call in calls] == ["GetDatabases"]
