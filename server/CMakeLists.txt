@@ -1,7 +1,8 @@
 gluepot_library(gluepot_filter filter gluepot_storage)
 gluepot_library(gluepot_catalog catalog gluepot_filter gluepot_codec
   PRIVATE PkgConfig::RE2 PkgConfig::UTF8PROC spdlog::spdlog ZLIB::ZLIB)
-gluepot_library(gluepot_api api gluepot_catalog PRIVATE PkgConfig::RE2 simdjson::simdjson spdlog::spdlog)
+gluepot_library(gluepot_lake lake gluepot_catalog PRIVATE PkgConfig::RE2 spdlog::spdlog)
+gluepot_library(gluepot_api api gluepot_lake PRIVATE PkgConfig::RE2 simdjson::simdjson spdlog::spdlog)
 
 gluepot_library(gluepot_http http gluepot_api gluepot_codec PRIVATE absl::random_random Boost::headers)
 gluepot_library(gluepot_grpc grpc gluepot_api PRIVATE gluepot_grpc_error gRPC::grpc++ gRPC::grpc++_reflection)

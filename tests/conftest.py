@@ -41,9 +41,9 @@ def _isolated_environment(closed_port):
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def server(tmp_path_factory, s3_dir):
     """The shared server, in memory. A test that stops a server or needs flags uses `start_server`."""
-    server = Server(tmp_path_factory.mktemp("server"))
+    server = Server(tmp_path_factory.mktemp("server"), ["--s3-dir", s3_dir])
     yield server
     assert server.stop() == 0, server.log()
 
@@ -91,3 +91,17 @@ def python_package(monkeypatch):
     """Has this process and its children use the package's source, with the programs under test."""
     monkeypatch.setenv("PYTHONPATH", str(ROOT / "client/python"))
     monkeypatch.setenv("GLUEPOT_BIN_DIR", str(BIN_DIR))
+
+
+@pytest.fixture(scope="session")
+def s3_dir(tmp_path_factory):
+    """The shared server's --s3-dir."""
+    return tmp_path_factory.mktemp("s3")
+
+
+@pytest.fixture
+def bucket(s3_dir, account):
+    """An empty folder that the shared server knows as s3://<its name>/."""
+    folder = s3_dir / f"bucket-{account}"
+    folder.mkdir()
+    return folder

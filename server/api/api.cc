@@ -21,6 +21,7 @@
 #include "server/api/request_fields.h"
 #include "server/api/validation.h"
 #include "server/catalog/sharing.h"
+#include "server/lake/lake.h"
 
 namespace gluepot::api {
 namespace {
@@ -54,8 +55,8 @@ bool IsAccount(absl::string_view text) {
   return text.size() == kAccountDigits && absl::c_all_of(text, absl::ascii_isdigit);
 }
 
-absl::StatusOr<std::string> RunAmongFaults(const Operation& operation, const catalog::Call& call,
-                                           const Subject& subject, pb::Message& request) {
+absl::StatusOr<std::string> RunAmongFaults(const Operation& operation, const lake::Call& call, const Subject& subject,
+                                           pb::Message& request) {
   catalog::FaultBoard& board = call.catalog.faults();
   if (!board.MayAffect(call.caller)) return RunAwkwardly(operation, call, subject, request, std::nullopt);
   const catalog::FaultTarget target{operation.method->name(), catalog::FoldName(subject.database),
@@ -64,8 +65,8 @@ absl::StatusOr<std::string> RunAmongFaults(const Operation& operation, const cat
                        [&] { return RunAwkwardly(operation, call, subject, request, board.AwkwardSeed(call.caller)); });
 }
 
-absl::StatusOr<std::string> RunUnderPolicy(const Operation& operation, const catalog::Call& call,
-                                           const Subject& subject, pb::Message& request) {
+absl::StatusOr<std::string> RunUnderPolicy(const Operation& operation, const lake::Call& call, const Subject& subject,
+                                           pb::Message& request) {
   const auto policy = call.catalog.access_policies().Find(call.caller.access_key);
   if (policy == nullptr) return RunAmongFaults(operation, call, subject, request);
   ASSIGN_OR_RETURN(const Traits traits, TraitsOf(operation.method->name()));
@@ -75,8 +76,7 @@ absl::StatusOr<std::string> RunUnderPolicy(const Operation& operation, const cat
 }
 
 // Fills `subject` first, since the operation may consume the request.
-absl::StatusOr<std::string> Run(const Route& route, const catalog::Call& call, absl::string_view bytes,
-                                Subject& subject) {
+absl::StatusOr<std::string> Run(const Route& route, const lake::Call& call, absl::string_view bytes, Subject& subject) {
   pb::Arena arena;
   pb::Message& request = *route.operation.request_prototype->New(&arena);
   if (!request.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
@@ -124,19 +124,18 @@ absl::StatusOr<catalog::Caller> IdentifyCaller(absl::string_view account, absl::
   return caller;
 }
 
-absl::StatusOr<std::string> Handle(catalog::Catalog& catalog, const pb::MethodDescriptor& method,
-                                   const catalog::Caller& caller, absl::string_view request,
-                                   absl::FunctionRef<bool()> caller_gone) {
+absl::StatusOr<std::string> Handle(Backend backend, const pb::MethodDescriptor& method, const catalog::Caller& caller,
+                                   absl::string_view request, absl::FunctionRef<bool()> caller_gone) {
   const absl::Time start = absl::Now();
   const Route& route = *FindRoute(method.name());
   std::optional<catalog::ScanReport> scan;
-  const catalog::Call call{catalog, caller, caller_gone, scan};
+  const lake::Call call{{backend.catalog, caller, caller_gone, scan}, backend.lake};
   Subject subject;
   absl::StatusOr<std::string> response = Run(route, call, request, subject);
   const absl::Duration elapsed = absl::Now() - start;
   LogCall(method.name(), call, subject, response.status(), elapsed);
   if (route.is_glue) {
-    RecordCall(catalog, caller, response.status(),
+    RecordCall(backend.catalog, caller, response.status(),
                {.start = start,
                 .elapsed = elapsed,
                 .operation = std::string(method.name()),

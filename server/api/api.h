@@ -17,7 +17,17 @@ namespace gluepot::catalog {
 class Catalog;
 }
 
+namespace gluepot::lake {
+class Lake;
+}
+
 namespace gluepot::api {
+
+// What calls work on.
+struct Backend {
+  catalog::Catalog& catalog;
+  lake::Lake& lake;
+};
 
 // The RPCs of the services gluepot.v1.Glue and gluepot.v1.Admin.
 absl::Span<const google::protobuf::MethodDescriptor* const> Methods();
@@ -33,7 +43,7 @@ absl::StatusOr<catalog::Caller> IdentifyCaller(absl::string_view account, absl::
 
 // Validates, runs and logs one call. `request` and the result are `method`'s messages, encoded. Thread-safe, and
 // blocks while the call runs. A long scan asks `caller_gone` now and then, and stops once it says yes.
-absl::StatusOr<std::string> Handle(catalog::Catalog& catalog, const google::protobuf::MethodDescriptor& method,
+absl::StatusOr<std::string> Handle(Backend backend, const google::protobuf::MethodDescriptor& method,
                                    const catalog::Caller& caller, absl::string_view request,
                                    absl::FunctionRef<bool()> caller_gone);
 
@@ -41,7 +51,7 @@ absl::StatusOr<std::string> Handle(catalog::Catalog& catalog, const google::prot
 void LogRefusal(absl::string_view operation, const absl::Status& error);
 
 // Puts such a Glue call into its catalog's request log.
-void RecordRefusal(catalog::Catalog& catalog, const catalog::Caller& caller, absl::string_view operation,
+void RecordRefusal(Backend backend, const catalog::Caller& caller, absl::string_view operation,
                    const absl::Status& error);
 
 }  // namespace gluepot::api

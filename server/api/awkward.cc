@@ -14,6 +14,7 @@
 #include "server/catalog/catalog.h"
 #include "server/catalog/encoding.h"
 #include "server/catalog/page_token.h"
+#include "server/lake/lake.h"
 
 namespace gluepot::api {
 namespace {
@@ -62,7 +63,7 @@ void ShortenPage(uint64_t page_number, Dice& dice, pb::Message& request) {
 }
 
 // The first page is always empty. Later only even ones can be, so that the listing moves on.
-absl::StatusOr<std::string> RunListing(const Operation& operation, const catalog::Call& call, const Subject& subject,
+absl::StatusOr<std::string> RunListing(const Operation& operation, const lake::Call& call, const Subject& subject,
                                        pb::Message& request, int64_t seed) {
   const std::string listing = absl::StrCat(operation.method->name(), "/", catalog::FoldName(subject.database), "/",
                                            catalog::FoldName(subject.table), "/", subject.expression);
@@ -120,7 +121,7 @@ std::string LeaveKeysUnprocessed(absl::string_view reply, int64_t seed) {
 
 }  // namespace
 
-absl::StatusOr<std::string> RunAwkwardly(const Operation& operation, const catalog::Call& call, const Subject& subject,
+absl::StatusOr<std::string> RunAwkwardly(const Operation& operation, const lake::Call& call, const Subject& subject,
                                          pb::Message& request, std::optional<int64_t> seed) {
   const bool is_listing = request.GetDescriptor()->FindFieldByName("next_token") != nullptr;
   if (is_listing && (seed || absl::StartsWith(TextField(request, "next_token"), kTokenMark))) {

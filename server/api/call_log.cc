@@ -58,9 +58,9 @@ void RecordCall(catalog::Catalog& catalog, const catalog::Caller& caller, const 
   catalog.request_log().Record(caller, std::move(call));
 }
 
-void RecordRefusal(catalog::Catalog& catalog, const catalog::Caller& caller, absl::string_view operation,
+void RecordRefusal(Backend backend, const catalog::Caller& caller, absl::string_view operation,
                    const absl::Status& error) {
-  RecordCall(catalog, caller, error, {.start = absl::Now(), .operation = Printable(operation)});
+  RecordCall(backend.catalog, caller, error, {.start = absl::Now(), .operation = Printable(operation)});
 }
 
 }  // namespace gluepot::api

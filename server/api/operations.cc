@@ -27,6 +27,7 @@
 #include "server/catalog/table_versions.h"
 #include "server/catalog/tables.h"
 #include "server/catalog/tags.h"
+#include "server/lake/lake.h"
 
 namespace gluepot::api {
 namespace {
@@ -40,8 +41,8 @@ std::string Bytes(catalog::Encoded<Response>& response) {
   return std::move(response.bytes);
 }
 
-template <class Result, class Request>
-Request RequestOf(Result (*handler)(const catalog::Call&, Request&));
+template <class Result, class Call, class Request>
+Request RequestOf(Result (*handler)(const Call&, Request&));
 
 // The RPC that takes `request`, whose name is the RPC's with "Request" added.
 const pb::MethodDescriptor* MethodTaking(const pb::Descriptor& request) {
@@ -54,7 +55,7 @@ const pb::MethodDescriptor* MethodTaking(const pb::Descriptor& request) {
 template <auto kHandler>
 Operation Row() {
   using Request = decltype(RequestOf(kHandler));
-  const auto run = [](const catalog::Call& call, pb::Message& request) -> absl::StatusOr<std::string> {
+  const auto run = [](const lake::Call& call, pb::Message& request) -> absl::StatusOr<std::string> {
     ASSIGN_OR_RETURN(auto response, kHandler(call, static_cast<Request&>(request)));
     return Bytes(response);
   };

@@ -13,7 +13,7 @@ class Message;
 class MethodDescriptor;
 }  // namespace google::protobuf
 
-namespace gluepot::catalog {
+namespace gluepot::lake {
 struct Call;
 }
 
@@ -23,7 +23,7 @@ struct Operation {
   const google::protobuf::MethodDescriptor* method;
   const google::protobuf::Message* request_prototype;
   // Takes a request made from the prototype, and returns the encoded response.
-  absl::StatusOr<std::string> (*run)(const catalog::Call& call, google::protobuf::Message& request);
+  absl::StatusOr<std::string> (*run)(const lake::Call& call, google::protobuf::Message& request);
 };
 
 absl::Span<const Operation> Operations();

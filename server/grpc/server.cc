@@ -29,12 +29,12 @@ constexpr std::chrono::milliseconds kStopGrace{500};
 
 Server::Server() = default;
 
-absl::StatusOr<std::unique_ptr<Server>> Server::Start(catalog::Catalog& catalog, const std::string& address,
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(api::Backend backend, const std::string& address,
                                                       int max_request_bytes, const Limits& limits) {
   std::unique_ptr<Server> server(new Server);
   for (const google::protobuf::MethodDescriptor* method : api::Methods()) {
     std::unique_ptr<Service>& service = server->services_[std::string(method->service()->full_name())];
-    if (service == nullptr) service = std::make_unique<Service>(catalog, server->running_calls_, limits.running_calls);
+    if (service == nullptr) service = std::make_unique<Service>(backend, server->running_calls_, limits.running_calls);
     service->Add(*method);
   }
 

@@ -32,8 +32,8 @@ struct Limits {
 // Serves every method of the API over gRPC, with health and reflection.
 class Server {
  public:
-  // `address` is HOST:PORT, where port 0 takes any free port. `catalog` must outlive the server.
-  static absl::StatusOr<std::unique_ptr<Server>> Start(catalog::Catalog& catalog, const std::string& address,
+  // `address` is HOST:PORT, where port 0 takes any free port. What `backend` refers to must outlive the server.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(api::Backend backend, const std::string& address,
                                                        int max_request_bytes, const Limits& limits = {});
 
   // Gives running calls a moment to reply, cancels the rest, and returns once no handler runs.

@@ -42,7 +42,7 @@ ByteBuffer ToByteBuffer(std::string bytes) {
   return {&slice, 1};
 }
 
-grpc::Status Answer(catalog::Catalog& catalog, const MethodDescriptor& method, const grpc::ServerContext& context,
+grpc::Status Answer(api::Backend backend, const MethodDescriptor& method, const grpc::ServerContext& context,
                     const ByteBuffer& request, ByteBuffer& response) {
   const absl::StatusOr<catalog::Caller> caller = CallerOf(context);
   if (!caller.ok()) return Refuse(method, caller.status());
@@ -51,7 +51,7 @@ grpc::Status Answer(catalog::Catalog& catalog, const MethodDescriptor& method, c
     if (grpc::Status joined = request.DumpToSingleSlice(&bytes); !joined.ok()) return joined;
   }
   absl::StatusOr<std::string> reply =
-      api::Handle(catalog, method, *caller, {reinterpret_cast<const char*>(bytes.begin()), bytes.size()},
+      api::Handle(backend, method, *caller, {reinterpret_cast<const char*>(bytes.begin()), bytes.size()},
                   [&context] { return context.IsCancelled(); });
   if (!reply.ok()) return ToGrpcStatus(reply.status());
   response = ToByteBuffer(*std::move(reply));
@@ -70,11 +70,11 @@ void Service::Add(const MethodDescriptor& method) {
           absl::StrCat("The server is at its limit of ", service->max_running_calls_, " running gRPC calls.");
       const absl::Status error = GlueError(kThrottling, message, "Try again, with fewer calls at once.");
       if (const auto caller = CallerOf(*context); caller.ok() && method.service()->name() == "Glue") {
-        api::RecordRefusal(service->catalog_, *caller, method.name(), error);
+        api::RecordRefusal(service->backend_, *caller, method.name(), error);
       }
       return Refuse(method, error);
     }
-    return Answer(service->catalog_, method, *context, *request, *response);
+    return Answer(service->backend_, method, *context, *request, *response);
   };
   AddMethod(new grpc::internal::RpcServiceMethod(
       path.c_str(), grpc::internal::RpcMethod::NORMAL_RPC,

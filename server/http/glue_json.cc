@@ -74,18 +74,18 @@ Response Fail(const Request& request, const absl::Status& error) {
 
 }  // namespace
 
-Response AnswerCall(catalog::Catalog& catalog, const Request& request, absl::FunctionRef<bool()> caller_gone) {
+Response AnswerCall(api::Backend backend, const Request& request, absl::FunctionRef<bool()> caller_gone) {
   const absl::StatusOr<Call> call = Decode(request);
   if (!call.ok()) {
     const absl::StatusOr<catalog::Caller> caller = IdentifySigner(request);
     if (absl::string_view operation = request.amz_target; caller.ok() && absl::ConsumePrefix(&operation, "AWSGlue.")) {
-      api::RecordRefusal(catalog, *caller, operation, call.status());
+      api::RecordRefusal(backend, *caller, operation, call.status());
     }
     return Fail(request, call.status());
   }
 
   const absl::StatusOr<std::string> reply =
-      api::Handle(catalog, *call->method, call->caller, call->request, caller_gone);
+      api::Handle(backend, *call->method, call->caller, call->request, caller_gone);
   if (!reply.ok()) return ErrorResponse(reply.status());
 
   Response response;

@@ -9,11 +9,11 @@
 namespace gluepot::http {
 namespace {
 
-Response Route(catalog::Catalog& catalog, const Request& request, absl::FunctionRef<bool()> caller_gone) {
+Response Route(api::Backend backend, const Request& request, absl::FunctionRef<bool()> caller_gone) {
   if (const absl::Status access = CheckBrowserAccess(request); !access.ok()) {
     return Refuse(StatusCode::kForbidden, access);
   }
-  if (request.path == "/" && request.method == "POST") return AnswerCall(catalog, request, caller_gone);
+  if (request.path == "/" && request.method == "POST") return AnswerCall(backend, request, caller_gone);
   if (request.path == "/health" && (request.method == "GET" || request.method == "HEAD")) {
     return {.body = R"({"Status":"SERVING"})"};
   }
@@ -25,9 +25,9 @@ Response Route(catalog::Catalog& catalog, const Request& request, absl::Function
 
 }  // namespace
 
-Handler Routes(catalog::Catalog& catalog) {
-  return [&catalog](const Request& request, absl::FunctionRef<bool()> caller_gone) {
-    return Route(catalog, request, caller_gone);
+Handler Routes(api::Backend backend) {
+  return [backend](const Request& request, absl::FunctionRef<bool()> caller_gone) {
+    return Route(backend, request, caller_gone);
   };
 }
 

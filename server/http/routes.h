@@ -5,7 +5,7 @@
 
 namespace gluepot::http {
 
-// Everything that the HTTP port serves. `catalog` must outlive the handler.
-Handler Routes(catalog::Catalog& catalog);
+// Everything that the HTTP port serves. What `backend` refers to must outlive the handler.
+Handler Routes(api::Backend backend);
 
 }  // namespace gluepot::http

@@ -27,6 +27,8 @@
 #include "server/http/limits.h"
 #include "server/http/routes.h"
 #include "server/http/server.h"
+#include "server/lake/directory_store.h"
+#include "server/lake/lake.h"
 #include "server/main/options.h"
 #include "storage/store.h"
 
@@ -90,6 +92,11 @@ void AnnounceReady(const ServerOptions& options, const std::string& host, uint16
             << std::flush;
 }
 
+absl::StatusOr<std::unique_ptr<lake::ObjectStore>> OpenObjectStore(const ServerOptions& options) {
+  if (!options.s3_dir.empty()) return lake::OpenDirectoryStore(options.s3_dir);
+  return nullptr;
+}
+
 absl::Status Serve(const ServerOptions& options) {
   const sigset_t stop_signals = BlockStopSignals();
   if (options.stop_with_stdin) StopWhenStdinEnds();
@@ -100,6 +107,7 @@ absl::Status Serve(const ServerOptions& options) {
     return CannotListen(http::JoinHostPort(host, options.http_port), "--http-port", listener.status());
   const uint16_t http_port = listener->LocalPort();
 
+  ASSIGN_OR_RETURN(std::unique_ptr<lake::ObjectStore> object_store, OpenObjectStore(options));
   ASSIGN_OR_RETURN(const std::unique_ptr<catalog::Catalog> catalog,
                    catalog::Catalog::Open({.data_dir = options.data_dir}));
   if (!options.imports.empty()) {
@@ -110,10 +118,12 @@ absl::Status Serve(const ServerOptions& options) {
   if (options.sample) RETURN_IF_ERROR(catalog::AddSample(*catalog));
   if (options.awkward) catalog->faults().MakeAwkwardTheDefault();
 
+  lake::Lake lake(std::move(object_store));
+  const api::Backend backend{*catalog, lake};
   const std::string grpc_address = http::JoinHostPort(host, options.grpc_port);
-  const auto grpc_server = rpc::Server::Start(*catalog, grpc_address, http::kMaxBodyBytes);
+  const auto grpc_server = rpc::Server::Start(backend, grpc_address, http::kMaxBodyBytes);
   if (!grpc_server.ok()) return CannotListen(grpc_address, "--grpc-port", grpc_server.status());
-  const http::Server http_server(*std::move(listener), http::Routes(*catalog));
+  const http::Server http_server(*std::move(listener), http::Routes(backend));
   AnnounceReady(options, host, http_port, (*grpc_server)->port());
 
   int received = 0;

@@ -73,6 +73,7 @@ std::variant<ServerOptions, ExitCode> ParseOptions(int argc, const char* const* 
   add_setting("--grpc-port", options.grpc_port, "PORT", "GLUEPOT_GRPC_PORT", "Port for gRPC; 0 for any free one");
   add_setting("--data-dir", data_dir, "DIR", "GLUEPOT_DATA_DIR",
               "Data folder (default: gluepot in $XDG_DATA_HOME or ~/.local/share)");
+  add_setting("--s3-dir", options.s3_dir, "DIR", "GLUEPOT_S3_DIR", "Read s3://bucket/key from DIR/bucket/key");
   app.add_flag("--in-memory", in_memory, "Write no files, and forget everything on exit")->envname("GLUEPOT_IN_MEMORY");
   app.add_flag("--sample", options.sample, "Add the table analytics.orders, unless it exists")
       ->envname("GLUEPOT_SAMPLE");

@@ -15,6 +15,7 @@ struct ServerOptions {
   uint16_t grpc_port = 4571;
   std::optional<std::filesystem::path> data_dir;  // Absent means in memory.
   std::vector<std::string> imports;
+  std::string s3_dir;
   bool sample = false;
   bool awkward = false;
   bool verbose = false;

@@ -49,7 +49,7 @@ absl::StatusOr<std::string> TestCatalog::Call(absl::string_view operation, absl:
   if (!method.ok()) method = api::FindMethod("Admin", operation);
   RETURN_IF_ERROR(method.status());
   ASSIGN_OR_RETURN(const std::string request, codec::JsonToWire(*(*method)->input_type(), json));
-  return api::Handle(*catalog_, **method, {}, request, [] { return false; });
+  return api::Handle(backend(), **method, {}, request, [] { return false; });
 }
 
 absl::StatusOr<std::string> TestCatalog::CallOn(absl::string_view table, absl::string_view operation,

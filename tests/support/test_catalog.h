@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "server/api/api.h"
 #include "server/catalog/catalog.h"
+#include "server/lake/lake.h"
 
 namespace gluepot::tests {
 
@@ -33,6 +35,7 @@ class TestCatalog {
   void Reopen(const catalog::WorkLimits& limits);
   void Close() { catalog_.reset(); }
   catalog::Catalog& catalog() { return *catalog_; }
+  api::Backend backend() { return {*catalog_, lake_}; }
 
   // Returns the encoded response.
   absl::StatusOr<std::string> Call(absl::string_view operation, absl::string_view json);
@@ -73,6 +76,7 @@ class TestCatalog {
 
   storage::StoreOptions options_;
   std::unique_ptr<catalog::Catalog> catalog_;
+  lake::Lake lake_{nullptr};
 };
 
 }  // namespace gluepot::tests

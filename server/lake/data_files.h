@@ -1,0 +1,19 @@
+// Which files under a location hold a table's rows.
+#pragma once
+
+#include <vector>
+
+#include "server/lake/object_store.h"
+
+namespace gluepot::lake {
+
+// Whether query engines pass over it: a part of the name starts with `_` or `.`, or it is Hadoop's mark for a folder.
+bool IsHidden(absl::string_view name);
+
+// Not a folder, not hidden and not empty.
+bool IsDataFile(const Object& object);
+
+// The data files under `folder`, at any depth as on Athena, in order.
+absl::StatusOr<std::vector<Object>> ListDataFiles(const ObjectStore& store, absl::string_view folder);
+
+}  // namespace gluepot::lake

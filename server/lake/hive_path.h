@@ -1,0 +1,19 @@
+// Hive's convention for partition folders: one `key=value` level for each key.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace gluepot::lake {
+
+struct KeyValue {
+  std::string key;
+  std::string value;
+};
+
+// One folder's name, with `%XX` decoded in both parts. Nothing if it is not `key=value` with a key.
+std::optional<KeyValue> ParseHiveFolder(absl::string_view name);
+
+}  // namespace gluepot::lake

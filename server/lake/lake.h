@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include "server/catalog/catalog.h"
+#include "server/lake/object_store.h"
+
+namespace gluepot::lake {
+
+// What the server has for reading data files. Thread-safe.
+class Lake {
+ public:
+  // `store` is null if the server was told of none.
+  explicit Lake(std::unique_ptr<ObjectStore> store) : store_(std::move(store)) {}
+
+  // If there is none, the error names the flags to set.
+  absl::StatusOr<const ObjectStore*> store() const;
+
+ private:
+  std::unique_ptr<ObjectStore> store_;
+};
+
+// What an operation that reads data files is given.
+struct Call : catalog::Call {
+  Lake& lake;
+};
+
+}  // namespace gluepot::lake

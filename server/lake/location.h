@@ -1,0 +1,24 @@
+// Locations as Glue holds them. They are not URLs: a `%` in one is part of the key.
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace gluepot::lake {
+
+struct Location {
+  std::string bucket;  // Empty for a file:// location.
+  std::string key;     // For a file:// location, the absolute path.
+};
+
+// Takes s3://, s3a://, s3n:// and file: locations.
+absl::StatusOr<Location> ParseLocation(absl::string_view location);
+
+// With a final slash, so that a name can be added.
+std::string AsFolder(absl::string_view location);
+
+absl::Status CannotRead(absl::string_view location, absl::string_view cause, absl::string_view hint = {});
+
+}  // namespace gluepot::lake

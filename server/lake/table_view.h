@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "gluepot/v1/table.pb.h"
+#include "server/catalog/catalog.h"
+#include "server/catalog/lookup.h"
+
+namespace gluepot::lake {
+
+// A table and its partitions at one moment. It holds no lock, and must be gone before its holder writes.
+struct TableView {
+  static absl::StatusOr<TableView> Read(const catalog::Call& call, const catalog::TableName& name);
+
+  catalog::Transaction transaction;
+  catalog::Table table;
+  v1::Table definition;
+};
+
+}  // namespace gluepot::lake
