@@ -2,6 +2,7 @@ gluepot_library(gluepot_filter filter gluepot_storage)
 gluepot_library(gluepot_catalog catalog gluepot_filter gluepot_codec
   PRIVATE PkgConfig::RE2 PkgConfig::UTF8PROC spdlog::spdlog ZLIB::ZLIB)
 gluepot_library(gluepot_lake lake gluepot_catalog PRIVATE PkgConfig::RE2 spdlog::spdlog)
+target_link_libraries(gluepot_lake PRIVATE Boost::headers OpenSSL::SSL pugixml::pugixml simdjson::simdjson)
 gluepot_library(gluepot_api api gluepot_lake PRIVATE PkgConfig::RE2 simdjson::simdjson spdlog::spdlog)
 
 gluepot_library(gluepot_http http gluepot_api gluepot_codec PRIVATE absl::random_random Boost::headers)

@@ -20,6 +20,7 @@ gluepot_library(test_support support gluepot_api GTest::gmock gluepot_rocksdb sp
 target_compile_options(test_support PRIVATE -O0)
 gluepot_test(catalog test_support)
 gluepot_test(api test_support)
+gluepot_test(lake gluepot_lake gluepot_http)
 gluepot_test(transport test_support gluepot_http gluepot_grpc gRPC::grpc++)
 add_subdirectory(fuzz)
 add_subdirectory(bench)

@@ -13,6 +13,7 @@ Command PartitionsCommand();
 Command IndexesCommand();
 Command ExplainCommand();
 Command CheckCommand();
+Command RepairCommand();
 Command GenerateCommand();
 Command ResetCommand();
 Command SnapshotCommand();
@@ -35,6 +36,7 @@ inline std::vector<Command> AllCommands() {
       IndexesCommand(),
       ExplainCommand(),
       CheckCommand(),
+      RepairCommand(),
       GenerateCommand(),
       ResetCommand(),
       SnapshotCommand(),

@@ -3,7 +3,7 @@ set(gluepot_library_properties
   IMPORTED_LOCATION IMPORTED_LOCATION_NONE IMPORTED_LOCATION_RELEASE INTERFACE_LINK_LIBRARIES)
 
 # Points each library that was found at the static archive beside it, if there is one. Loading some sixty shared
-# libraries would be a third of the server's start. Gluepot has no TLS, so gRPC's archives without it serve.
+# libraries would be a third of the server's start. The gRPC port has no TLS, so gRPC's archives without it serve.
 function(gluepot_prefer_static_dependencies)
   # These three must all be static or all shared, or a program would have two copies of one.
   get_target_property(protobuf protobuf::libprotobuf LOCATION)

@@ -28,6 +28,7 @@
 #include "server/catalog/tables.h"
 #include "server/catalog/tags.h"
 #include "server/lake/lake.h"
+#include "server/lake/repair.h"
 
 namespace gluepot::api {
 namespace {
@@ -127,6 +128,7 @@ absl::Span<const Operation> Operations() {
 
       Row<catalog::ExplainPartitions>(),
       Row<catalog::CheckCatalogs>(),
+      Row<lake::RepairTable>(),
 
       Row<catalog::ListCatalogs>(),
       Row<catalog::ResetCatalog>(),

@@ -1,5 +1,6 @@
 #include "server/lake/directory_store.h"
 
+#include <dirent.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -8,7 +9,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "proto/status_macros.h"
+#include "server/lake/data_files.h"
 #include "server/lake/location.h"
 
 namespace gluepot::lake {
@@ -16,15 +19,32 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr absl::string_view kShorter = "it is shorter than it was listed";
+
 bool IsWithin(const fs::path& path, const fs::path& folder) {
   return absl::StartsWith(AsFolder(path.native()), AsFolder(folder.native()));
 }
 
 std::string LastError() { return std::generic_category().message(errno); }
 
+// Whether all that is in `folder` comes before `name`.
+bool IsBehind(absl::string_view folder, absl::string_view name) {
+  return folder < name && !absl::StartsWith(name, folder);
+}
+
+struct CloseFolder {
+  void operator()(DIR* folder) const { closedir(folder); }
+};
+
+// Null at the end, or with errno set on failure.
+const dirent* NextItem(DIR& folder) {
+  errno = 0;
+  return readdir(&folder);
+}
+
 struct Entry {
   Object object;
-  fs::path path;  // With no link in it.
+  std::string path;  // With no link in it.
 };
 
 class DirectoryStore : public ObjectStore {
@@ -37,21 +57,37 @@ class DirectoryStore : public ObjectStore {
     const fs::file_status status = fs::status(path, error);
     if (!fs::status_known(status)) return CannotRead(folder, error.message());
     if (!fs::is_directory(status)) return absl::OkStatus();
-    Walker walker{.folder = AsFolder(folder), .after = after, .visit = visit, .above = {path}};
+    Walker walker{.folder = AsFolder(folder),
+                  .after = after,
+                  .visit = visit,
+                  .above = {std::string(absl::StripSuffix(path.native(), "/"))}};
     return Descend(walker, "").status();
+  }
+
+  absl::StatusOr<bool> Exists(absl::string_view location) const override {
+    ASSIGN_OR_RETURN(const fs::path path, Resolve(location));
+    std::error_code error;
+    const bool exists = fs::exists(path, error);
+    if (error) return CannotRead(location, error.message());
+    return exists;
   }
 
   absl::StatusOr<std::string> Read(absl::string_view file, int64_t offset, int64_t length) const override {
     ASSIGN_OR_RETURN(const fs::path path, Resolve(file));
+    std::error_code error;
+    const uintmax_t size = fs::file_size(path, error);  // Fails for a pipe, which it would block to open.
+    if (error) return CannotRead(file, error.message());
+    if (offset < 0 || length < 0 || length > static_cast<int64_t>(size) - offset) return CannotRead(file, kShorter);
     std::ifstream stream(path, std::ios::binary);
     if (!stream) return CannotRead(file, LastError());
     std::string bytes(length, '\0');
-    if (!stream.seekg(offset).read(bytes.data(), length)) return CannotRead(file, "it is shorter than it was listed");
+    if (!stream.seekg(offset).read(bytes.data(), length)) return CannotRead(file, kShorter);
     return bytes;
   }
 
   absl::StatusOr<std::string> PathForReaders(absl::string_view file) const override {
     ASSIGN_OR_RETURN(const fs::path path, PathOf(file));
+    if (!absl::StartsWith(file, "s3")) RETURN_IF_ERROR(Confine(path, file).status());
     return path.native();
   }
 
@@ -60,7 +96,7 @@ class DirectoryStore : public ObjectStore {
     std::string folder;
     absl::string_view after;
     Visitor visit;
-    std::vector<fs::path> above;  // The folders entered so far.
+    std::vector<std::string> above;  // The folders entered so far.
   };
 
   absl::StatusOr<fs::path> PathOf(absl::string_view text) const {
@@ -94,47 +130,65 @@ class DirectoryStore : public ObjectStore {
     return real;
   }
 
+  // Follows a link, and adds the facts of a file or the slash of a folder. False if it was deleted just now.
+  absl::StatusOr<bool> Inspect(const Walker& walker, Entry& entry) const {
+    const std::string location = walker.folder + entry.object.name;
+    struct stat facts{};
+    int result = lstat(entry.path.c_str(), &facts);
+    if (result == 0 && S_ISLNK(facts.st_mode)) {
+      ASSIGN_OR_RETURN(const fs::path target, Confine(entry.path, location));
+      entry.path = target.native();
+      result = stat(entry.path.c_str(), &facts);
+    }
+    if (result != 0 && errno == ENOENT) return false;
+    if (result != 0) return CannotRead(location, LastError());
+    if (S_ISDIR(facts.st_mode)) {
+      entry.object.name += '/';
+      return true;
+    }
+    if (!S_ISREG(facts.st_mode)) return CannotRead(location, "it is neither a file nor a folder");
+    entry.object.size = facts.st_size;
+    entry.object.modified =
+        static_cast<double>(facts.st_mtim.tv_sec) + static_cast<double>(facts.st_mtim.tv_nsec) / 1e9;
+    return true;
+  }
+
   // The files and folders in the innermost folder, whose name is `prefix`, in order.
   absl::StatusOr<std::vector<Entry>> List(const Walker& walker, const std::string& prefix) const {
+    const std::string& path = walker.above.back();
+    if (std::ranges::count(walker.above, path) > 1) {
+      return CannotRead(walker.folder + prefix, "it is a link to a folder above it");
+    }
     std::vector<Entry> entries;
-    std::error_code error;
-    for (fs::directory_iterator it(walker.above.back(), error); !error && it != fs::end(it); it.increment(error)) {
-      Entry entry{{.name = prefix + it->path().filename().native()}, it->path()};
-      const std::string location = walker.folder + entry.object.name;
-      if (it->is_symlink(error)) {
-        ASSIGN_OR_RETURN(entry.path, Confine(entry.path, location));
-      }
-      struct stat facts{};
-      if (stat(entry.path.c_str(), &facts) != 0) {
-        if (errno == ENOENT) continue;  // Deleted just now.
-        return CannotRead(location, LastError());
-      }
-      if (S_ISDIR(facts.st_mode)) {
+    const std::unique_ptr<DIR, CloseFolder> folder(opendir(path.c_str()));
+    if (folder == nullptr && errno == ENOENT) return entries;  // Deleted just now.
+    if (folder == nullptr) return CannotRead(walker.folder + prefix, LastError());
+    while (const dirent* item = NextItem(*folder)) {
+      const absl::string_view name = item->d_name;
+      if (name == "." || name == "..") continue;
+      Entry entry{{.name = absl::StrCat(prefix, name)}, absl::StrCat(AsFolder(path), name)};
+      if (IsBehind(entry.object.name + '/', walker.after)) continue;
+      if (item->d_type == DT_DIR) {
         entry.object.name += '/';
-      } else if (S_ISREG(facts.st_mode)) {
-        entry.object.size = facts.st_size;
-        entry.object.modified =
-            static_cast<double>(facts.st_mtim.tv_sec) + static_cast<double>(facts.st_mtim.tv_nsec) / 1e9;
-      } else {
-        return CannotRead(location, "it is neither a file nor a folder");
+      } else if (const absl::StatusOr<bool> exists = Inspect(walker, entry); !exists.ok()) {
+        if (!IsHidden(entry.object.name)) return exists.status();
+      } else if (!*exists) {
+        continue;
       }
       entries.push_back(std::move(entry));
     }
-    if (error) return CannotRead(walker.folder + prefix, error.message());
+    if (errno != 0) return CannotRead(walker.folder + prefix, LastError());
     std::ranges::sort(entries, {}, [](const Entry& entry) -> const std::string& { return entry.object.name; });
     return entries;
   }
 
   // Returns whether to go on.
   absl::StatusOr<bool> Descend(Walker& walker, const std::string& prefix) const {
-    ASSIGN_OR_RETURN(const std::vector<Entry> entries, List(walker, prefix));
-    for (const auto& [object, path] : entries) {
-      const bool is_due = object.name > walker.after;
-      if (is_due && !walker.visit(object)) return false;
-      if (!object.IsFolder() || !(is_due || absl::StartsWith(walker.after, object.name))) continue;
-      if (std::ranges::count(walker.above, path) > 0) {
-        return CannotRead(walker.folder + object.name, "it is a link to a folder above it");
-      }
+    const absl::StatusOr<std::vector<Entry>> entries = List(walker, prefix);
+    if (!entries.ok()) return IsHidden(prefix) ? absl::StatusOr<bool>(true) : entries.status();
+    for (const auto& [object, path] : *entries) {
+      if (object.name > walker.after && !walker.visit(object)) return false;
+      if (!object.IsFolder()) continue;
       walker.above.push_back(path);
       ASSIGN_OR_RETURN(const bool more, Descend(walker, object.name));
       if (!more) return false;

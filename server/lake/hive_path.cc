@@ -3,9 +3,7 @@
 #include <charconv>
 
 namespace gluepot::lake {
-namespace {
 
-// Unlike in a URL, `+` is itself, and so is a `%` without two hex digits.
 std::string Unescape(absl::string_view text) {
   std::string plain;
   for (size_t i = 0; i < text.size(); ++i) {
@@ -18,8 +16,6 @@ std::string Unescape(absl::string_view text) {
   }
   return plain;
 }
-
-}  // namespace
 
 std::optional<KeyValue> ParseHiveFolder(absl::string_view name) {
   const size_t equals = name.find('=');

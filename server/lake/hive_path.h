@@ -13,6 +13,9 @@ struct KeyValue {
   std::string value;
 };
 
+// Decodes `%XX`. Unlike in a URL, `+` is itself, and so is a `%` without two hex digits.
+std::string Unescape(absl::string_view text);
+
 // One folder's name, with `%XX` decoded in both parts. Nothing if it is not `key=value` with a key.
 std::optional<KeyValue> ParseHiveFolder(absl::string_view name);
 

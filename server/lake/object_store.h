@@ -35,6 +35,9 @@ class ObjectStore {
   // only if it has a marker, so a caller finds folders in the names of files too.
   virtual absl::Status Walk(absl::string_view folder, absl::string_view after, Visitor visit) const = 0;
 
+  // Whether there is a file or a folder, even an empty one, at `location`.
+  virtual absl::StatusOr<bool> Exists(absl::string_view location) const = 0;
+
   // Exactly `length` bytes of the file, or an error.
   virtual absl::StatusOr<std::string> Read(absl::string_view file, int64_t offset, int64_t length) const = 0;
 

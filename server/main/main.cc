@@ -29,6 +29,7 @@
 #include "server/http/server.h"
 #include "server/lake/directory_store.h"
 #include "server/lake/lake.h"
+#include "server/lake/s3_store.h"
 #include "server/main/options.h"
 #include "storage/store.h"
 
@@ -94,7 +95,8 @@ void AnnounceReady(const ServerOptions& options, const std::string& host, uint16
 
 absl::StatusOr<std::unique_ptr<lake::ObjectStore>> OpenObjectStore(const ServerOptions& options) {
   if (!options.s3_dir.empty()) return lake::OpenDirectoryStore(options.s3_dir);
-  return nullptr;
+  if (options.s3_endpoint.empty()) return nullptr;
+  return lake::OpenS3Store(options.s3_endpoint, std::chrono::seconds(options.s3_timeout_seconds));
 }
 
 absl::Status Serve(const ServerOptions& options) {

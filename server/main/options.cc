@@ -48,6 +48,15 @@ std::optional<std::filesystem::path> ChooseDataDir(const CLI::App& app, const st
   return data_dir;
 }
 
+// A flag beats the other's variable.
+void ChooseObjectStore(const CLI::App& app, ServerOptions& options) {
+  if (options.s3_timeout_seconds < 1) throw CLI::ValidationError("--s3-timeout must be at least 1");
+  if (options.s3_dir.empty() || options.s3_endpoint.empty()) return;
+  const bool dir_is_flag = OnCommandLine(app, "--s3-dir");
+  if (dir_is_flag == OnCommandLine(app, "--s3-endpoint")) throw CLI::ExcludesError("--s3-endpoint", "--s3-dir");
+  (dir_is_flag ? options.s3_endpoint : options.s3_dir).clear();
+}
+
 }  // namespace
 
 std::variant<ServerOptions, ExitCode> ParseOptions(int argc, const char* const* argv) {
@@ -74,6 +83,10 @@ std::variant<ServerOptions, ExitCode> ParseOptions(int argc, const char* const* 
   add_setting("--data-dir", data_dir, "DIR", "GLUEPOT_DATA_DIR",
               "Data folder (default: gluepot in $XDG_DATA_HOME or ~/.local/share)");
   add_setting("--s3-dir", options.s3_dir, "DIR", "GLUEPOT_S3_DIR", "Read s3://bucket/key from DIR/bucket/key");
+  add_setting("--s3-endpoint", options.s3_endpoint, "URL", "GLUEPOT_S3_ENDPOINT",
+              "Read s3://bucket/key from this S3-compatible server, with the keys in the AWS_* variables");
+  add_setting("--s3-timeout", options.s3_timeout_seconds, "SECONDS", "GLUEPOT_S3_TIMEOUT",
+              "How long to wait for each reply of that server");
   app.add_flag("--in-memory", in_memory, "Write no files, and forget everything on exit")->envname("GLUEPOT_IN_MEMORY");
   app.add_flag("--sample", options.sample, "Add the table analytics.orders, unless it exists")
       ->envname("GLUEPOT_SAMPLE");
@@ -91,6 +104,7 @@ std::variant<ServerOptions, ExitCode> ParseOptions(int argc, const char* const* 
   try {
     app.parse(argc, argv);
     options.data_dir = ChooseDataDir(app, data_dir, in_memory);
+    ChooseObjectStore(app, options);
   } catch (const CLI::Success& request) {
     app.exit(request);
     return ExitCode::kSuccess;

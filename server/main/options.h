@@ -15,7 +15,9 @@ struct ServerOptions {
   uint16_t grpc_port = 4571;
   std::optional<std::filesystem::path> data_dir;  // Absent means in memory.
   std::vector<std::string> imports;
-  std::string s3_dir;
+  std::string s3_dir;  // At most one of these two is set.
+  std::string s3_endpoint;
+  int s3_timeout_seconds = 20;
   bool sample = false;
   bool awkward = false;
   bool verbose = false;

@@ -12,6 +12,7 @@ import ghz
 import parts
 import peer
 import pytest_fixture
+import repair
 from driver import output_of
 from lab import Lab, say
 from programs import ROOT, ServerDidNotStart
@@ -28,6 +29,7 @@ PARTS = {
     "ghz": ghz.run,
     "start": peer.start,
     "fixture": pytest_fixture.run,
+    "repair": repair.run,
     "scale": parts.scale,
     "backfill": parts.backfill,  # Last, since it changes a table that others use.
 }

@@ -88,16 +88,17 @@ class Subject:
 
 
 class Gluepot(Subject):
-    """With the default settings, and its data in `folder`."""
+    """With the default settings but for `flags`, and its data in `folder`."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, flags=()):
         self._folder = folder
+        self._flags = flags
         self._earlier_peak = 0
         self.data_dir = folder / "data"
 
     def start(self):
         began = time.perf_counter()
-        self._server = Server(self._folder, ["--data-dir", self.data_dir])
+        self._server = Server(self._folder, ["--data-dir", self.data_dir, *self._flags])
         self.process, self.port, self.grpc_port = self._server.process, self._server.http_port, self._server.grpc_port
         self.call("GetDatabases")
         self.start_seconds = time.perf_counter() - began

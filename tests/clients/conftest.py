@@ -7,8 +7,10 @@ import sys
 import pytest
 
 from installed import PYTHON_PACKAGES
+from lakes import write_sample_layout
 from manual import snippets
 from programs import Server
+from seaweed import Seaweed
 
 if not PYTHON_PACKAGES.is_dir():
     raise pytest.UsageError("the clients are not installed; run scripts/test --clients")
@@ -58,3 +60,29 @@ def trino(server, closed_port, tmp_path_factory):
         yield trino
     finally:
         trino.stop()
+
+
+@pytest.fixture(scope="session")
+def seaweed(tmp_path_factory, _isolated_environment):
+    """A real S3 server. Each test uploads a bucket of its own."""
+    seaweed = Seaweed(tmp_path_factory.mktemp("seaweed"))
+    try:
+        seaweed.wait_until_ready()
+        yield seaweed
+    finally:
+        seaweed.stop()
+
+
+@pytest.fixture(scope="session")
+def sample_on_s3(seaweed, tmp_path_factory):
+    """The location of the --sample table, whose 1,488 files are on `seaweed`. Tests only read them."""
+    folder = tmp_path_factory.mktemp("sample") / "example-lake"
+    write_sample_layout(folder / "orders")
+    seaweed.upload(folder)
+    return "s3://example-lake/orders/"
+
+
+@pytest.fixture
+def s3_server(seaweed, start_server):
+    """A server of the test's own, with the --sample table, that reads from `seaweed`."""
+    return start_server("--sample", *seaweed.flags, env=seaweed.env)

@@ -6,6 +6,7 @@ CLIENTS = ROOT / "build/clients"
 CONDA = CLIENTS / "conda"
 JARS = CLIENTS / "jars"
 PYTHON_PACKAGES = CLIENTS / "python"
+SEAWEED = CLIENTS / "seaweed"
 JAVA_HOME = CONDA / "lib/jvm"
 
 # These JVMs live for a minute or two, so starting fast matters more than peak speed.

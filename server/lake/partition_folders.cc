@@ -1,0 +1,71 @@
+#include "server/lake/partition_folders.h"
+
+#include <simdjson.h>
+
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "server/catalog/names.h"
+#include "server/lake/data_files.h"
+#include "server/lake/hive_path.h"
+
+namespace gluepot::lake {
+namespace {
+
+// Adds the value in the folder's `name` to `values`, or returns why there is none.
+std::string ReadLevel(absl::string_view name, const std::string& key, std::vector<std::string>& values) {
+  if (IsHidden(name)) return "the name starts with _ or ., so queries ignore it";
+  std::optional<KeyValue> parsed = ParseHiveFolder(name);
+  if (!parsed) return absl::StrCat("the name is not ", key, "=VALUE");
+  if (!IsUtf8(name) || !IsUtf8(parsed->key) || !IsUtf8(parsed->value)) return "the name is not UTF-8";
+  if (parsed->key != key) {
+    return catalog::FoldName(parsed->key) == key
+               ? absl::StrCat("the key must be in lower case, as ", key, ", for Athena")
+               : absl::StrCat("the key at this level must be ", key);
+  }
+  if (parsed->value.empty()) return "the value is empty";
+  values.push_back(std::move(parsed->value));
+  return "";
+}
+
+}  // namespace
+
+bool IsUtf8(absl::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
+
+bool PartitionFolders::Add(const Object& object, std::vector<Sighting>& sightings) {
+  const absl::string_view name = object.name;
+  if (absl::EndsWith(settled_, "/") && absl::StartsWith(name, settled_)) return false;
+  if (!absl::StartsWith(name, empty_so_far_.path)) Finish(sightings);
+
+  Sighting sighting;
+  size_t end = 0;
+  while (sighting.problem.empty() && sighting.values.size() < keys_.size()) {
+    const std::string& key = keys_[sighting.values.size()];
+    const size_t slash = name.find('/', end);
+    if (slash != absl::string_view::npos) {
+      sighting.problem = ReadLevel(name.substr(end, slash - end), key, sighting.values);
+      end = slash + 1;
+    } else if (IsDataFile(object)) {
+      sighting.problem = absl::StrCat("the file is in no ", key, "=VALUE folder");
+      end = name.size();
+    } else {
+      empty_so_far_ = {.path = std::string(name.substr(0, end)),
+                       .problem = absl::StrCat("it holds no ", key, "=VALUE folder")};
+      if (absl::StartsWith(settled_, empty_so_far_.path)) empty_so_far_ = {};
+      return false;
+    }
+  }
+  empty_so_far_ = {};
+  settled_ = sighting.path = std::string(name.substr(0, end));
+  sightings.push_back(std::move(sighting));
+  return true;
+}
+
+void PartitionFolders::Finish(std::vector<Sighting>& sightings) {
+  if (empty_so_far_.path.empty()) return;
+  settled_ = empty_so_far_.path;
+  sightings.push_back(std::exchange(empty_so_far_, {}));
+}
+
+}  // namespace gluepot::lake

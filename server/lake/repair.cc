@@ -1,0 +1,121 @@
+#include "server/lake/repair.h"
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "server/catalog/defaults.h"
+#include "server/catalog/errors.h"
+#include "server/lake/location.h"
+#include "server/lake/repair_step.h"
+
+namespace gluepot::lake {
+namespace {
+
+constexpr int kDefaultMaxResults = 20'000;
+
+bool ParameterIs(const v1::Table& table, const std::string& name, absl::string_view value) {
+  const auto parameter = table.parameters().find(name);
+  return parameter != table.parameters().end() && absl::EqualsIgnoreCase(parameter->second, value);
+}
+
+absl::Status CheckRepairable(const TableView& view) {
+  const auto refuse = [&](absl::string_view cause, absl::string_view hint) {
+    return GlueError(kInvalidInput, absl::StrCat("Cannot repair ", view.table.name.ToString(), ": ", cause, "."), hint);
+  };
+  if (ParameterIs(view.definition, "table_type", "iceberg")) {
+    return refuse("it is an Iceberg table", "Iceberg keeps its partitions in its own metadata files, not in Glue.");
+  }
+  if (view.definition.partition_keys().empty()) {
+    return refuse("it has no partition keys", "Queries read all that is under its location.");
+  }
+  if (view.definition.storage_descriptor().location().empty()) {
+    return refuse("it has no location", "Set its StorageDescriptor.Location.");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status TableChanged(const catalog::TableName& name) {
+  return GlueError(kConcurrentModification,
+                   absl::StrCat(name.ToString(), " was replaced, or its location or keys changed, during the repair."),
+                   "Run the repair again.");
+}
+
+absl::StatusOr<internal::RepairToken> TokenOf(const v1::RepairTableRequest& request, const TableView& view) {
+  internal::RepairToken token;
+  const std::string table = RepairStep::Identify(view.table, view.definition);
+  if (request.next_token().empty()) {
+    token.set_table(table);
+    token.set_started(catalog::Now());
+  } else if (std::string bytes; !absl::WebSafeBase64Unescape(request.next_token(), &bytes) ||
+                                !token.ParseFromString(bytes) || token.table().empty()) {
+    return catalog::InvalidToken("Pass the NextToken of the last reply as it is.");
+  }
+  if (token.table() != table) return TableChanged(view.table.name);
+  return token;
+}
+
+}  // namespace
+
+std::string RepairStep::Identify(const catalog::Table& table, const v1::Table& definition) {
+  std::vector<std::string> texts = {definition.storage_descriptor().location()};
+  for (const v1::Column& key : definition.partition_keys()) texts.push_back(key.name());
+  return storage::OwnerPrefix(table.owner) + absl::StrJoin(texts, "\x01");
+}
+
+absl::Status RepairStep::Walk(absl::string_view after, ObjectStore::Visitor visit) const {
+  constexpr int64_t kObjectsPerCheck = 256;
+  int64_t count = 0;
+  bool gone = false;
+  RETURN_IF_ERROR(store.Walk(response.location(), after, [&](const Object& object) {
+    gone = ++count % kObjectsPerCheck == 0 && call.caller_gone();
+    return !gone && visit(object);
+  }));
+  return gone ? catalog::CallerGone() : absl::OkStatus();
+}
+
+absl::Status RepairStep::Write(Change change) const {
+  if (call.caller_gone()) return catalog::CallerGone();
+  const catalog::TableName name = catalog::TableOf(request);
+  ASSIGN_OR_RETURN(catalog::Transaction transaction,
+                   request.dry_run() ? call.catalog.Read(call.caller) : call.catalog.WriteTable(call.caller, name));
+  ASSIGN_OR_RETURN(catalog::Table table, catalog::RequireTable(transaction, name));
+  ASSIGN_OR_RETURN(const std::string bytes, catalog::ReadDefinition(transaction, table));
+  ASSIGN_OR_RETURN(v1::Table definition, catalog::Parse<v1::Table>(bytes));
+  if (Identify(table, definition) != token.table()) return TableChanged(name);
+  TableView view{std::move(transaction), std::move(table), std::move(definition)};
+  catalog::PartitionWriter writer(view.transaction, view.table);
+  RETURN_IF_ERROR(change(view, writer));
+  return request.dry_run() ? absl::OkStatus() : writer.Commit();
+}
+
+absl::StatusOr<std::optional<v1::Partition>> FindRegistered(const TableView& view,
+                                                            const catalog::PartitionValues& values) {
+  return view.transaction.Find<v1::Partition>(storage::Family::kRows,
+                                              storage::OwnerPrefix(view.table.owner) + storage::EncodeTexts(values));
+}
+
+absl::StatusOr<v1::RepairTableResponse> RepairTable(const Call& call, v1::RepairTableRequest& request) {
+  ASSIGN_OR_RETURN(TableView view, TableView::Read(call, catalog::TableOf(request)));
+  RETURN_IF_ERROR(CheckRepairable(view));
+  ASSIGN_OR_RETURN(const ObjectStore* store, call.lake.store());
+  ASSIGN_OR_RETURN(internal::RepairToken token, TokenOf(request, view));
+  if (!request.has_max_results()) request.set_max_results(kDefaultMaxResults);
+
+  RepairStep step{call, *store, request, std::move(token)};
+  step.response.set_location(AsFolder(view.definition.storage_descriptor().location()));
+  step.response.set_projected(ParameterIs(view.definition, "projection.enabled", "true"));
+  step.response.set_registered(0);
+  if (step.token.adding()) {
+    const v1::Table definition = TableView(std::move(view)).definition;  // The view ends here.
+    ASSIGN_OR_RETURN(const bool finished, AddFolders(step, definition));
+    if (finished) return std::move(step.response);
+  } else {
+    // Drops come first, so that a partition which points at nothing gives way to its folder in the same run.
+    ASSIGN_OR_RETURN(const bool finished, FindMissing(step, std::move(view)));
+    step.token.set_adding(finished);
+    if (finished) step.token.clear_after();
+  }
+  step.response.set_next_token(absl::WebSafeBase64Escape(catalog::Serialize(step.token)));
+  return std::move(step.response);
+}
+
+}  // namespace gluepot::lake

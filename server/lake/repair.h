@@ -1,0 +1,10 @@
+#pragma once
+
+#include "gluepot/v1/repair.pb.h"
+#include "server/lake/lake.h"
+
+namespace gluepot::lake {
+
+absl::StatusOr<v1::RepairTableResponse> RepairTable(const Call& call, v1::RepairTableRequest& request);
+
+}  // namespace gluepot::lake

@@ -1,0 +1,134 @@
+// The second half of a repair: folders that are not partitions yet.
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/types/span.h"
+#include "proto/printable.h"
+#include "server/catalog/errors.h"
+#include "server/lake/location.h"
+#include "server/lake/partition_folders.h"
+#include "server/lake/repair_step.h"
+
+namespace gluepot::lake {
+namespace {
+
+constexpr size_t kMaxLocationCharacters = 2056;
+constexpr size_t kBytesPerCommit = size_t{4} << 20;
+
+// The most that it can add to a reply: its path, and a reason that quotes the path, both escaped.
+size_t ReplyBytes(const Sighting& sighting) { return 5 * sighting.path.size() + 150; }
+
+bool GlueTakesLocation(const std::string& location) {
+  static const RE2 allowed(R"([\t\n\r\x{20}-\x{FFFD}\x{10000}-\x{10FFFF}]*)");
+  const auto starts_character = [](unsigned char byte) { return (byte & 0xC0) != 0x80; };
+  return std::cmp_less_equal(std::ranges::count_if(location, starts_character), kMaxLocationCharacters) &&
+         RE2::FullMatch(location, allowed);
+}
+
+bool IsSameFolder(absl::string_view a, absl::string_view b) {
+  const absl::StatusOr<Location> first = ParseLocation(AsFolder(a));
+  const absl::StatusOr<Location> second = ParseLocation(AsFolder(b));
+  return first.ok() && second.ok() && first->bucket == second->bucket && first->key == second->key;
+}
+
+class Registrar {
+ public:
+  explicit Registrar(RepairStep& step) : step_(step) {}
+
+  absl::Status Register(absl::Span<const Sighting> sightings) {
+    return step_.Write([&](const TableView& view, catalog::PartitionWriter& writer) {
+      *input_.mutable_storage_descriptor() = view.definition.storage_descriptor();
+      input_.mutable_storage_descriptor()->clear_additional_locations();  // Or each would read the table's again.
+      for (const Sighting& sighting : sightings) RETURN_IF_ERROR(Register(sighting, view, writer));
+      return absl::OkStatus();
+    });
+  }
+
+ private:
+  absl::Status Register(const Sighting& sighting, const TableView& view, catalog::PartitionWriter& writer) {
+    if (!sighting.problem.empty()) return Skip(sighting, sighting.problem);
+    const std::string location = step_.response.location() + sighting.path;
+    if (!GlueTakesLocation(location))
+      return Skip(sighting, "Glue takes no location so long or with a control character");
+    input_.mutable_values()->Assign(sighting.values.begin(), sighting.values.end());
+    input_.mutable_storage_descriptor()->set_location(location);
+
+    constexpr absl::string_view kElsewhere = "its partition is registered with another location";
+    ASSIGN_OR_RETURN(const std::optional<v1::Partition> existing, FindRegistered(view, input_.values()));
+    if (existing && IsSameFolder(existing->storage_descriptor().location(), location)) {
+      step_.response.set_registered(step_.response.registered() + 1);
+      return absl::OkStatus();
+    }
+    if ((existing && !WouldBeDropped(*existing)) || added_.contains(sighting.values)) return Skip(sighting, kElsewhere);
+    const absl::Status status = existing ? absl::OkStatus() : writer.Add(input_);
+    if (catalog::IsItemError(status)) return Skip(sighting, absl::StrCat("Glue refuses it: ", status.message()));
+    RETURN_IF_ERROR(status);
+    added_.insert(sighting.values);
+    step_.response.add_added(sighting.path);
+    return absl::OkStatus();
+  }
+
+  // Only a dry run, which holds no lock, still sees what the first half dropped.
+  bool WouldBeDropped(const v1::Partition& partition) const {
+    return step_.request.dry_run() && step_.request.drop_missing() && !step_.token.listing_failed() &&
+           !step_.store.Exists(partition.storage_descriptor().location()).value_or(true);
+  }
+
+  absl::Status Skip(const Sighting& sighting, absl::string_view reason) {
+    v1::SkippedPaths*& group = groups_[reason];
+    if (group == nullptr) {
+      group = step_.response.add_skipped();
+      group->set_reason(std::string(reason));
+    }
+    group->add_paths(IsUtf8(sighting.path) ? sighting.path : Printable(sighting.path));
+    return absl::OkStatus();
+  }
+
+  RepairStep& step_;
+  v1::PartitionInput input_;
+  absl::flat_hash_set<std::vector<std::string>> added_;
+  absl::flat_hash_map<std::string, v1::SkippedPaths*> groups_;
+};
+
+}  // namespace
+
+absl::StatusOr<bool> AddFolders(RepairStep& step, const v1::Table& definition) {
+  std::vector<std::string> keys;
+  for (const v1::Column& key : definition.partition_keys()) keys.push_back(catalog::FoldName(key.name()));
+  PartitionFolders folders(std::move(keys), step.token.settled());
+  std::vector<Sighting> sightings;
+  size_t counted = 0;
+  size_t bytes = 0;
+  bool finished = true;
+  const std::string after = step.token.after();
+  std::string previous = after;
+  RETURN_IF_ERROR(step.Walk(after, [&](const Object& object) {
+    const bool is_sighted = folders.Add(object, sightings);
+    if (counted == sightings.size()) {
+      previous = object.name;
+      return true;
+    }
+    for (; counted < sightings.size(); ++counted) bytes += ReplyBytes(sightings[counted]);
+    finished = bytes < catalog::kReplyBytes && std::ssize(sightings) < step.request.max_results();
+    if (!finished) {
+      step.token.set_after(is_sighted ? object.name : previous);
+      step.token.set_settled(sightings.back().path);
+    }
+    previous = object.name;
+    return finished;
+  }));
+  if (finished) folders.Finish(sightings);
+
+  const size_t per_commit = 1 + kBytesPerCommit / (definition.storage_descriptor().ByteSizeLong() + 256);
+  Registrar registrar(step);
+  for (size_t first = 0; first < sightings.size(); first += per_commit) {
+    RETURN_IF_ERROR(registrar.Register(absl::MakeConstSpan(sightings).subspan(first, per_commit)));
+  }
+  return finished;
+}
+
+}  // namespace gluepot::lake

@@ -1,0 +1,119 @@
+// The first half of a repair: partitions whose folder is gone.
+
+#include <chrono>
+#include <map>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/hash/hash.h"
+#include "absl/strings/strip.h"
+#include "server/catalog/errors.h"
+#include "server/lake/location.h"
+#include "server/lake/registered.h"
+#include "server/lake/repair_step.h"
+
+namespace gluepot::lake {
+namespace {
+
+constexpr std::chrono::seconds kTimeForChecks(10);
+
+// A partition that the listing of the table's location does not vouch for.
+struct Suspect {
+  catalog::PartitionValues values;
+  std::string location;
+  size_t row_hash = 0;
+};
+
+using Suspects = std::map<std::string, Suspect>;  // By encoded values.
+
+size_t HashOf(const v1::Partition& partition) { return absl::HashOf(catalog::Serialize(partition)); }
+
+absl::StatusOr<absl::flat_hash_set<std::string>> ListFolders(const RepairStep& step) {
+  absl::flat_hash_set<std::string> folders;
+  RETURN_IF_ERROR(step.Walk("", [&](const Object& object) {
+    const absl::string_view name = object.name;
+    for (size_t end = name.find('/'); end != absl::string_view::npos; end = name.find('/', end + 1)) {
+      folders.emplace(name.substr(0, end + 1));
+    }
+    return true;
+  }));
+  return folders;
+}
+
+// The first `limit` after the token. `view` is older than the listing, so it shows nothing that was added meanwhile.
+absl::StatusOr<Suspects> FindSuspects(const RepairStep& step, TableView view, size_t limit) {
+  Suspects suspects;
+  if (view.table.record.partition_count() == 0) return suspects;
+  ASSIGN_OR_RETURN(const absl::flat_hash_set<std::string> folders, ListFolders(step));
+  RETURN_IF_ERROR(ForEachRegistered(step.call, view, "", [&](const v1::Partition& partition) {
+    const std::string& location = partition.storage_descriptor().location();
+    const std::string folder = AsFolder(location);
+    absl::string_view name = folder;
+    const bool is_listed = absl::ConsumePrefix(&name, step.response.location()) && folders.contains(name);
+    if (is_listed || partition.creation_time() > step.token.started()) return absl::OkStatus();
+    std::string id = storage::EncodeTexts(partition.values());
+    if (id <= step.token.after() || (suspects.size() == limit && id > suspects.rbegin()->first))
+      return absl::OkStatus();
+    suspects[std::move(id)] = {partition.values(), location, HashOf(partition)};
+    if (suspects.size() > limit) suspects.erase(std::prev(suspects.end()));
+    return absl::OkStatus();
+  }));
+  return suspects;
+}
+
+// Looks at the suspect's own location, and reports it if need be. Returns the bytes that this adds to the reply.
+size_t Check(RepairStep& step, const Suspect& suspect, std::vector<const Suspect*>& missing) {
+  const absl::StatusOr<bool> exists = suspect.location.empty() ? false : step.store.Exists(suspect.location);
+  if (!exists.ok()) {
+    step.token.set_listing_failed(true);
+    v1::UnreadablePartition& report = *step.response.add_unreadable();
+    *report.mutable_values() = suspect.values;
+    report.set_error(std::string(exists.status().message()));
+    return report.ByteSizeLong();
+  }
+  if (*exists) return 0;
+  missing.push_back(&suspect);
+  v1::MissingPartition& report = *step.response.add_missing();
+  *report.mutable_values() = suspect.values;
+  if (!suspect.location.empty()) report.set_location(suspect.location);
+  report.set_dropped(false);
+  return report.ByteSizeLong();
+}
+
+// `missing` runs parallel to the response's list.
+absl::Status Drop(RepairStep& step, const std::vector<const Suspect*>& missing) {
+  return step.Write([&](const TableView& view, catalog::PartitionWriter& writer) -> absl::Status {
+    int index = 0;
+    for (const Suspect* suspect : missing) {
+      v1::MissingPartition& report = *step.response.mutable_missing(index++);
+      ASSIGN_OR_RETURN(const std::optional<v1::Partition> current, FindRegistered(view, suspect->values));
+      // If a writer has changed it since it was checked, the verdict no longer holds.
+      if (suspect->location.empty() || !current || HashOf(*current) != suspect->row_hash) continue;
+      RETURN_IF_ERROR(writer.Remove(suspect->values, catalog::kCannotFindPartition));
+      report.set_dropped(true);
+    }
+    return absl::OkStatus();
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<bool> FindMissing(RepairStep& step, TableView view) {
+  const size_t limit = step.request.max_results();
+  ASSIGN_OR_RETURN(const Suspects suspects, FindSuspects(step, std::move(view), limit));
+  const auto deadline = std::chrono::steady_clock::now() + kTimeForChecks;
+  std::vector<const Suspect*> missing;
+  size_t bytes = 0;
+  auto next = suspects.begin();
+  for (; next != suspects.end() && bytes < catalog::kReplyBytes && std::chrono::steady_clock::now() < deadline;
+       ++next) {
+    if (step.call.caller_gone()) return catalog::CallerGone();
+    bytes += Check(step, next->second, missing);
+    step.token.set_after(next->first);
+  }
+  if (step.request.drop_missing() && !step.token.listing_failed() && !missing.empty()) {
+    RETURN_IF_ERROR(Drop(step, missing));
+  }
+  return next == suspects.end() && suspects.size() < limit;
+}
+
+}  // namespace gluepot::lake

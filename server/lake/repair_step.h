@@ -1,0 +1,41 @@
+// One call of RepairTable. Each reads the data files with no lock held, and then writes in short transactions.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "gluepot/internal/repair_token.pb.h"
+#include "gluepot/v1/repair.pb.h"
+#include "server/catalog/partition_writer.h"
+#include "server/lake/lake.h"
+#include "server/lake/table_view.h"
+
+namespace gluepot::lake {
+
+struct RepairStep {
+  // What RepairToken.table holds.
+  static std::string Identify(const catalog::Table& table, const v1::Table& definition);
+
+  // Visits the objects under the table's location, until the caller has gone.
+  absl::Status Walk(absl::string_view after, ObjectStore::Visitor visit) const;
+
+  // Runs `change` under the table's lock, and commits. A dry run does neither. Fails if the table is no longer the one
+  // that the token names.
+  using Change = absl::FunctionRef<absl::Status(const TableView&, catalog::PartitionWriter&)>;
+  absl::Status Write(Change change) const;
+
+  const Call& call;
+  const ObjectStore& store;
+  const v1::RepairTableRequest& request;
+  internal::RepairToken token;
+  v1::RepairTableResponse response;
+};
+
+absl::StatusOr<std::optional<v1::Partition>> FindRegistered(const TableView& view,
+                                                            const catalog::PartitionValues& values);
+
+// The two halves of a repair. Each fills the response, moves the token on, and returns whether it has finished.
+absl::StatusOr<bool> FindMissing(RepairStep& step, TableView view);
+absl::StatusOr<bool> AddFolders(RepairStep& step, const v1::Table& definition);
+
+}  // namespace gluepot::lake

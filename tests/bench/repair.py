@@ -1,0 +1,44 @@
+"""gluepot repair over a folder of 100,000 partitions, each with one file."""
+
+import time
+
+from driver import DATABASE, TABLE
+from lab import MEDIUM, create_database
+from report import Row, duration
+from servers import BenchError, Gluepot
+
+
+def _write_layout(table):
+    for number in range(MEDIUM):
+        folder = table / f"day={number // 100:04}/shard={number % 100:02}"
+        folder.mkdir(parents=True)
+        (folder / "part-0.parquet").write_bytes(b"rows")
+
+
+def _timed(server, added, registered, dropped):
+    began = time.perf_counter()
+    report = server.cli("repair", f"{DATABASE}.{TABLE}", "--drop-missing")
+    seconds = time.perf_counter() - began
+    counts = len(report["Added"]), report["Registered"], sum(each["Dropped"] for each in report["Missing"])
+    if counts != (added, registered, dropped):
+        raise BenchError(f"repair added, found and dropped {counts}")
+    return seconds
+
+
+def run(lab):
+    folder = lab.folder / "repair"
+    table = folder / "s3/lake/events"
+    _write_layout(table)
+    with Gluepot(folder, ["--s3-dir", folder / "s3"]) as server:
+        create_database(server)
+        definition = {
+            "Name": TABLE,
+            "PartitionKeys": [{"Name": key, "Type": "string"} for key in ("day", "shard")],
+            "StorageDescriptor": {"Location": "s3://lake/events/", "Columns": [{"Name": "id", "Type": "bigint"}]},
+        }
+        index = {"IndexName": "by_shard", "Keys": ["shard"]}
+        server.call("CreateTable", DatabaseName=DATABASE, TableInput=definition, PartitionIndexes=[index])
+        yield Row(f"Repair, {MEDIUM:,} new folders", duration, _timed(server, MEDIUM, 0, 0))
+        yield Row("Repair again, with nothing to do", duration, _timed(server, 0, MEDIUM, 0))
+        table.rename(table.with_name("moved"))
+        yield Row(f"Repair, dropping all {MEDIUM:,}", duration, _timed(server, 0, 0, MEDIUM))

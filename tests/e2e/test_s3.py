@@ -1,0 +1,179 @@
+"""--s3-endpoint, against a mock that misbehaves. tests/clients has a real server."""
+
+import ssl
+import threading
+
+import pytest
+from botocore.auth import S3SigV4Auth
+from botocore.awsrequest import AWSRequest
+from botocore.credentials import Credentials
+
+from gluepot.catalog import Catalog
+from mock_s3 import MockS3
+from programs import ServerDidNotStart, run
+from repairs import ODD_VALUES, TABLE, create_table, partition, register, registered, repair, steps
+
+LOCATION = "s3://lake/t/"
+
+
+@pytest.fixture
+def s3():
+    with MockS3() as s3:
+        s3.keys = [f"t/k={number}/f" for number in range(5)]
+        yield s3
+
+
+@pytest.fixture
+def start(start_server):
+    """start(url, *flags, location, **variables) returns a server with the table lake.t."""
+
+    def start(url, *flags, location=LOCATION, **variables):
+        server = start_server("--s3-endpoint", url, *flags, env=variables)
+        create_table(server.client(), location)
+        return server
+
+    return start
+
+
+@pytest.mark.parametrize("order", [str.encode, lambda key: key.encode().split(b"/")], ids=["bytes", "tree"])
+def test_odd_keys_are_listed_and_resumed_over_one_connection(s3, start, order):
+    s3.keys, s3.order = ["t/", "t2/k=1/f", *(f"t/k={name}/{file}" for name in ODD_VALUES for file in "fg")], order
+    server = start(s3.url)
+    added = [path for reply in steps(Catalog(server.url, server.endpoint), MaxResults=1) for path in reply["Added"]]
+    assert added == sorted(f"k={name}/" for name in ODD_VALUES)
+    assert registered(server.client()) == {value: f"{LOCATION}k={name}/" for name, value in ODD_VALUES.items()}
+    assert len({request["peer"] for request in s3.requests}) == 1
+
+
+def test_the_signature_is_botocores(s3, start):
+    variables = {"AWS_SESSION_TOKEN": "to/ken=", "AWS_REGION": "eu-west-1", "AWS_SECRET_ACCESS_KEY": "dummy\r"}
+    repair(start(s3.url, location="s3://lake/a b+é&=%/", **variables).cli)
+    [sent] = s3.requests
+    headers = {name: value for name, value in sent["headers"].items() if name != "authorization"}
+    request = AWSRequest("GET", s3.url + sent["path"], headers)
+    request.context["timestamp"] = headers["x-amz-date"]
+    signer = S3SigV4Auth(Credentials("dummy", "dummy"), "s3", "eu-west-1")
+    signature = signer.signature(signer.string_to_sign(request, signer.canonical_request(request)), request)
+    assert sent["headers"]["authorization"].endswith(f";x-amz-security-token, Signature={signature}")
+    assert headers["x-amz-security-token"] == "to/ken="
+
+
+def test_without_keys_requests_are_unsigned(s3, start):
+    repair(start(s3.url, AWS_ACCESS_KEY_ID="", AWS_SECRET_ACCESS_KEY="").cli)
+    assert {tuple(request["headers"]) for request in s3.requests} == {("host",)}
+
+
+def listing(inner):
+    return lambda request: request.answer(200, f"<ListBucketResult>{inner}</ListBucketResult>")
+
+
+FAILURES = {
+    "HTTP 500 (Oops: Sorry)": lambda r: r.answer(500, "<Error><Code>Oops</Code><Message>Sorry</Message></Error>"),
+    "AWS_ACCESS_KEY_ID": lambda request: request.answer(403),
+    "did not answer in time": lambda request: True,
+    "before the end of its reply": lambda request: request.answer(200, "<ListBucketResult>", length=99),
+    "malformed (Start-end tags mismatch)": listing("<Contents>"),
+    "no ListBucketResult": lambda request: request.answer(200, "<html/>"),
+    "neither its end nor": listing("<IsTruncated>true</IsTruncated>"),
+    "without a Key": listing("<IsTruncated>false</IsTruncated><Contents/>"),
+    "the same page twice": listing("<NextContinuationToken>again</NextContinuationToken>"),
+}
+
+
+@pytest.mark.parametrize("cause", FAILURES)
+def test_a_listing_that_fails_midway_drops_nothing(s3, start, cause):
+    server = start(s3.url, "--s3-timeout", 1 if "in time" in cause else 20)
+    register(server.client(), "gone", f"{LOCATION}k=gone/")
+    s3.interfere = lambda request: "continuation-token" in request.query and FAILURES[cause](request)
+    done = server.cli("repair", "lake.t", "--drop-missing")
+    assert done.returncode == 1
+    assert f"Cannot read '{LOCATION}'" in done.stderr
+    assert cause in done.stderr
+    assert registered(server.client()).keys() == {"gone"}
+    s3.interfere = lambda request: False
+    repair(server.cli, "--drop-missing")
+    assert registered(server.client()).keys() == set("01234")
+
+
+def test_a_busy_server_and_a_closed_connection_are_tried_again(s3, start):
+    s3.interfere = lambda request: len(s3.requests) == 2 and request.answer(503, length=0)
+    assert len(repair(start(s3.url).cli)["Added"]) == 5
+
+
+def test_no_other_host_is_contacted(s3, start):
+    with MockS3() as other:
+        names = ["http_proxy", "HTTP_PROXY", "ALL_PROXY", "AWS_ENDPOINT_URL", "AWS_EC2_METADATA_SERVICE_ENDPOINT"]
+        server = start(s3.url, **dict.fromkeys(names, other.url))
+        host = other.url.removeprefix("http://")
+        for number, location in enumerate([f"s3://{host}/t", f"s3://x@{host}", f"{other.url}/lake", "file:///t"]):
+            register(server.client(), str(number), location)
+        assert server.cli("repair", "lake.t").stdout.count("Cannot read") == 4
+        s3.interfere = lambda request: request.answer(307, Location=other.url + request.path)
+        assert "redirects are not followed" in server.cli("repair", "lake.t").stderr
+        assert other.requests == []
+
+
+def test_a_partition_that_is_added_or_moved_meanwhile_is_not_dropped(s3, start):
+    server = start(s3.url)
+    glue = server.client()
+    for value in ("gone", "moved"):
+        register(glue, value, f"s3://lake/old/{value}/")
+    once = threading.Lock()
+
+    def write(request):
+        if once.acquire(blocking=False):
+            register(glue, "new", f"{LOCATION}k=new/")
+            moved = partition("moved", f"{LOCATION}k=0/")
+            glue.update_partition(**TABLE, PartitionValueList=["moved"], PartitionInput=moved)
+
+    s3.interfere = write
+    repair(server.cli, "--drop-missing")
+    assert registered(glue).keys() == {"new", "moved", *"01234"}
+
+
+def secure_s3(certificate, name):
+    """A mock with a new certificate for `name`, which is written to the path `certificate`."""
+    key = certificate.with_suffix(".key")
+    request = f"req -x509 -newkey ed25519 -nodes -subj /CN=mock -addext subjectAltName={name}"
+    assert run("openssl", *request.split(), "-keyout", key, "-out", certificate).returncode == 0
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    return MockS3(tls)
+
+
+def test_https_checks_the_certificate_and_its_name(start, tmp_path):
+    certificate = tmp_path / "certificate.pem"
+    with secure_s3(certificate, "DNS:other.invalid") as s3:
+        assert "address mismatch" in start(s3.url, AWS_CA_BUNDLE=certificate).cli("repair", "lake.t").stderr
+    with secure_s3(certificate, "IP:127.0.0.1") as s3:
+        s3.keys = ["t/k=1/f", "t/k=2/f", "t/k=3/f"]
+        assert "not trusted (self-signed" in start(s3.url).cli("repair", "lake.t").stderr
+        server = start(s3.url, "--s3-timeout=2", AWS_CA_BUNDLE=certificate)
+        assert len(repair(server.cli)["Added"]) == 3
+        s3.interfere = lambda request: True
+        assert "did not answer in time" in server.cli("repair", "lake.t").stderr
+
+
+def test_a_server_that_is_down_is_named(start, closed_port):
+    done = start(f"http://127.0.0.1:{closed_port}").cli("repair", "lake.t")
+    assert f"127.0.0.1:{closed_port} cannot be reached (Connection refused)" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "env", "cause"),
+    [
+        ("--s3-endpoint={url} --s3-dir=.", {}, "--s3-endpoint excludes --s3-dir"),
+        ("--s3-endpoint={url}/bucket", {}, "with no path"),
+        ("--s3-endpoint=127.0.0.1", {}, "must be http://HOST"),
+        ("--s3-endpoint={url} --s3-timeout=0", {}, "at least 1"),
+        ("--s3-endpoint={url}", {"AWS_SECRET_ACCESS_KEY": ""}, "set both"),
+        ("--s3-endpoint={url}", {"AWS_SESSION_TOKEN": "a\nb"}, "control character"),
+    ],
+)
+def test_bad_settings_stop_the_start(start_server, s3, flags, env, cause):
+    with pytest.raises(ServerDidNotStart, match=cause):
+        start_server(*flags.format(url=s3.url).split(), env=env)
+
+
+def test_the_flag_beats_the_other_stores_variable(s3, start, tmp_path):
+    assert len(repair(start(s3.url, GLUEPOT_S3_DIR=tmp_path).cli)["Added"]) == 5
