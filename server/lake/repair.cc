@@ -95,9 +95,9 @@ absl::StatusOr<std::optional<v1::Partition>> FindRegistered(const TableView& vie
 
 absl::StatusOr<v1::RepairTableResponse> RepairTable(const Call& call, v1::RepairTableRequest& request) {
   ASSIGN_OR_RETURN(TableView view, TableView::Read(call, catalog::TableOf(request)));
+  ASSIGN_OR_RETURN(internal::RepairToken token, TokenOf(request, view));
   RETURN_IF_ERROR(CheckRepairable(view));
   ASSIGN_OR_RETURN(const ObjectStore* store, call.lake.store());
-  ASSIGN_OR_RETURN(internal::RepairToken token, TokenOf(request, view));
   if (!request.has_max_results()) request.set_max_results(kDefaultMaxResults);
 
   RepairStep step{call, *store, request, std::move(token)};
