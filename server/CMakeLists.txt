@@ -5,6 +5,16 @@ gluepot_library(gluepot_lake lake gluepot_catalog PRIVATE PkgConfig::RE2 spdlog:
 target_link_libraries(gluepot_lake PRIVATE Boost::headers OpenSSL::SSL pugixml::pugixml simdjson::simdjson)
 gluepot_library(gluepot_api api gluepot_lake PRIVATE PkgConfig::RE2 simdjson::simdjson spdlog::spdlog)
 
+# The console's files, as the items of a C++ array.
+file(GLOB console_files CONFIGURE_DEPENDS console/*.html console/*.css console/*.js console/*.svg)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${console_files})
+foreach(file IN LISTS console_files)
+  cmake_path(GET file FILENAME name)
+  file(READ ${file} text)
+  string(APPEND console_items "{\"/console/${name}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/gluepot/console_files.inc CONTENT "@console_items@" @ONLY)
+
 gluepot_library(gluepot_http http gluepot_api gluepot_codec PRIVATE absl::random_random Boost::headers)
 gluepot_library(gluepot_grpc grpc gluepot_api PRIVATE gluepot_grpc_error gRPC::grpc++ gRPC::grpc++_reflection)
 

@@ -88,11 +88,10 @@ Response Refuse(StatusCode status, const absl::Status& error) {
 
 std::string FormatHead(const Response& response, bool keep_alive) {
   std::string head = absl::StrCat("HTTP/1.1 ", static_cast<int>(response.status), " ", ReasonPhrase(response.status),
-                                  "\r\nDate: ", CurrentDate(),
-                                  "\r\nContent-Type: application/x-amz-json-1.1"
-                                  "\r\nContent-Length: ",
-                                  response.body.size(), "\r\nConnection: ", keep_alive ? "keep-alive" : "close",
-                                  "\r\nx-amzn-RequestId: ", NewRequestId(), "\r\n\r\n");
+                                  "\r\nDate: ", CurrentDate(), "\r\nContent-Type: ", response.content_type,
+                                  "\r\nContent-Length: ", response.body.size(),
+                                  "\r\nConnection: ", keep_alive ? "keep-alive" : "close",
+                                  "\r\nx-amzn-RequestId: ", NewRequestId(), "\r\n", response.more_headers, "\r\n");
   if (!response.error_type.empty()) {
     head.insert(head.size() - 2, absl::StrCat("x-amzn-ErrorType: ", response.error_type, "\r\n"));
   }

@@ -26,8 +26,11 @@ enum class StatusCode {
 
 struct Response {
   StatusCode status = StatusCode::kOk;
-  std::string body;        // JSON.
-  std::string error_type;  // The exception's name; never a user's text.
+  std::string body;
+  // These go into the head, so they never hold a user's text.
+  std::string error_type;  // The exception's name.
+  absl::string_view content_type = "application/x-amz-json-1.1";
+  absl::string_view more_headers;  // Whole lines.
 };
 
 // The reply to a call that failed. As on Glue, whatever is the caller's fault is a 400.

@@ -1,9 +1,11 @@
 #include "server/http/routes.h"
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "proto/glue_error.h"
 #include "proto/printable.h"
 #include "server/http/browser_guard.h"
+#include "server/http/console.h"
 #include "server/http/glue_json.h"
 
 namespace gluepot::http {
@@ -14,13 +16,17 @@ Response Route(api::Backend backend, const Request& request, absl::FunctionRef<b
     return Refuse(StatusCode::kForbidden, access);
   }
   if (request.path == "/" && request.method == "POST") return AnswerCall(backend, request, caller_gone);
-  if (request.path == "/health" && (request.method == "GET" || request.method == "HEAD")) {
-    return {.body = R"({"Status":"SERVING"})"};
+  if (request.method == "GET" || request.method == "HEAD") {
+    if (request.path == "/health") return {.body = R"({"Status":"SERVING"})"};
+    // An AWS client would take the page for a success: GET / is also S3's ListBuckets.
+    const bool from_aws_client = !request.amz_target.empty() || absl::StartsWith(request.authorization, "AWS");
+    if (std::optional<Response> file = ConsoleFile(request.path); file && !from_aws_client) return *std::move(file);
   }
   return Refuse(
       StatusCode::kNotFound,
       GlueError(kUnknownOperation, absl::StrCat("Nothing is served at ", request.method, " ", Printable(request.path)),
-                "Glue calls are POST / with an X-Amz-Target header. GET /health says if the server is up."));
+                "Glue calls are POST / with an X-Amz-Target header. GET / is the console, and GET /health says if the "
+                "server is up."));
 }
 
 }  // namespace

@@ -1,0 +1,83 @@
+// Shows the view that the URL names.
+
+import { Api } from "./api.js";
+import { callsView } from "./calls.js";
+import { catalogsView, databasesView, tablesView } from "./browse.js";
+import { h, nodes } from "./dom.js";
+import { parseRoute, urlOf } from "./route.js";
+import { tableView } from "./table.js";
+import { failure, heading, link, note, tabs } from "./widgets.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+/** @typedef {import("./route.js").Route} Route */
+
+const header = /** @type {HTMLElement} */ (document.querySelector("header"));
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+let leaving = new AbortController();
+
+/** @param {Route} route */
+function masthead(route) {
+  const [view] = route.path;
+  return [
+    h("a", { class: "brand", href: urlOf(route) }, h("img", { src: "/console/icon.svg", alt: "" }), "gluepot"),
+    tabs("Console", [
+      { id: "databases", href: urlOf(route), text: "Databases", current: !view || view === "db" },
+      { id: "calls", href: urlOf(route, ["calls"]), text: "Recent calls", current: view === "calls" },
+    ]),
+    h(
+      "a",
+      { class: "button", href: urlOf(route, ["catalogs"]), title: "Pick account and region" },
+      `${route.account} · ${route.region}`,
+    ),
+  ];
+}
+
+/** @param {Route} route */
+const noSuchPage = (route) => [heading([], "No such page"), note(link(urlOf(route), "See the databases."))];
+
+/** @param {Api} api @param {Route} route @returns {Promise<Child>} */
+async function viewOf(api, route) {
+  const [view, database, table] = route.path;
+  // The server would take any other key for the default account.
+  if (!/^\d{12}$/.test(route.account)) return noSuchPage(parseRoute(""));
+  if (!view) return databasesView(api, route);
+  if (view === "catalogs") return catalogsView(api, route);
+  if (view === "calls") return callsView(api, route);
+  if (view === "db" && database) return table ? tableView(api, route) : tablesView(api, route);
+  return noSuchPage(route);
+}
+
+function currentRoute() {
+  try {
+    return parseRoute(location.hash);
+  } catch {
+    return parseRoute("#/broken");
+  }
+}
+
+/** Where the focus goes in a new view. @param {string} id Of the element that had it. */
+function successorOf(id) {
+  return (id === "next-page" ? main.querySelector("thead") : document.getElementById(id)) ?? main.querySelector("h1");
+}
+
+/** @param {Event} [navigation] Absent on the first load, which leaves the focus alone. */
+async function show(navigation) {
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const route = currentRoute();
+  main.setAttribute("aria-busy", "true");
+  const content = await viewOf(new Api(route, signal), route).catch(
+    (error) => !signal.aborted && [heading([[urlOf(route), "Databases"]], "Cannot show this"), failure(error)],
+  );
+  if (signal.aborted) return;
+
+  const focused = document.activeElement?.id ?? "";
+  header.replaceChildren(...masthead(route));
+  main.replaceChildren(...nodes(content));
+  main.removeAttribute("aria-busy");
+  if (navigation) successorOf(focused)?.focus();
+}
+
+addEventListener("hashchange", show);
+show();

@@ -1,0 +1,86 @@
+// A filter, its plan and its matches.
+
+import { Refusal } from "./api.js";
+import { h } from "./dom.js";
+import { planPicture } from "./plan.js";
+import { go, urlWith } from "./route.js";
+import { code, failure, grid, later, note, pager, section } from "./widgets.js";
+
+/** @typedef {import("./api.js").Api} Api */
+/** @typedef {import("./api.js").Json} Json */
+/** @typedef {import("./route.js").Route} Route */
+
+const PAGE_SIZE = 50;
+
+/** @param {Json[]} keys @param {Route} route */
+function filterForm(keys, route) {
+  // Not an input, which would drop the line breaks of a filter that came from a call.
+  const field = h(
+    "textarea",
+    { id: "filter", rows: "1", spellcheck: "false", autocapitalize: "off", placeholder: `${keys[0].Name} = '…'` },
+    route.query.where,
+  );
+  const form = h(
+    "form",
+    { class: "filter" },
+    h("label", { for: "filter" }, "Filter"),
+    h(
+      "p",
+      { class: "note" },
+      keys.map((key, i) => [i > 0 && ", ", code(key.Name), " ", key.Type]),
+    ),
+    field,
+    h("button", { id: "run" }, "Run"),
+  );
+  field.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    form.requestSubmit();
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    go(urlWith(route, { where: field.value, page: "" }));
+  });
+  field.setSelectionRange(field.value.length, field.value.length);
+  return form;
+}
+
+/** The filter, marked at the character that the hint names. @param {string} filter @param {string} hint */
+function placeOfFault(filter, hint) {
+  const position = /^At character (\d+)/.exec(hint);
+  if (!position) return null;
+  const characters = [...filter];
+  const before = characters.slice(0, Number(position[1]) - 1).join("");
+  const rest = filter.slice(before.length);
+  const word = /^\S+/.exec(rest)?.[0] ?? "";
+  return h("pre", {}, before, h("mark", {}, word || " "), rest.slice(word.length));
+}
+
+/** @param {Json[]} keys @param {Json[]} partitions */
+function partitionGrid(keys, partitions) {
+  const rows = partitions.map((partition) => [
+    ...keys.map((_, i) => code(partition.Values[i])),
+    code(partition.StorageDescriptor?.Location),
+  ]);
+  return grid([...keys.map((key) => key.Name), "Location"], rows, "No partitions.");
+}
+
+/** @param {Json} table @param {Api} api @param {Route} route */
+export async function partitionsTab(table, api, route) {
+  /** @type {Json[]} */
+  const keys = table.PartitionKeys ?? [];
+  if (keys.length === 0) return note("The table is not partitioned.");
+  const filter = route.query.where ?? "";
+  const query = { DatabaseName: table.DatabaseName, TableName: table.Name, Expression: filter };
+  const form = filterForm(keys, route);
+  try {
+    const request = { ...query, ExcludeColumnSchema: true, NextToken: route.query.page };
+    const { items, next } = await api.page("AWSGlue.GetPartitions", request, "Partitions", PAGE_SIZE);
+    // The plan counts every match, so on a large table it comes later than the page.
+    const plan = later("Counting…", api.call("Gluepot.ExplainPartitions", query).then(planPicture));
+    return [form, section("Plan", plan), section("Matches", partitionGrid(keys, items), pager(route, next))];
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return [form, failure(error, placeOfFault(filter, error.hint)), pager(route, undefined)];
+  }
+}

@@ -1,0 +1,13 @@
+// The browser console: the files of server/console, which the build embeds. None holds anything of a catalog.
+#pragma once
+
+#include <optional>
+
+#include "server/http/response.h"
+
+namespace gluepot::http {
+
+// Nothing if `path` is not one of the console's.
+std::optional<Response> ConsoleFile(absl::string_view path);
+
+}  // namespace gluepot::http

@@ -1,0 +1,230 @@
+"""The browser console, against the real server."""
+
+import contextlib
+import re
+import urllib.request
+
+import boto3
+import pytest
+from botocore.exceptions import ClientError
+from playwright.sync_api import expect
+
+from browser import Console, chromium
+from lakes import SAMPLE_FILTER, SAMPLE_VALUES
+from shapes import TABLE, add_partitions, columns, create_table, listed
+
+MARKUP = '<img src=x onerror="alert(1)"></td><script>a</script>&amp;/?#%'
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def console(browser, server, account):
+    with browser.new_context() as context:
+        console = Console(context.new_page(), server, account)
+        yield console
+    assert console.faults == []
+
+
+@pytest.fixture
+def orders(glue):
+    descriptor = {"Columns": columns("amount:decimal(12,2)"), "Location": "s3://lake/orders/"}
+    keys = ("dt:string", "region:string", "hour:string")
+    create_table(glue, *keys, indexes={"by_region_dt": ["region", "dt"]}, StorageDescriptor=descriptor)
+    add_partitions(glue, SAMPLE_VALUES)
+
+
+def test_the_page_comes_under_a_strict_policy(server):
+    with urllib.request.urlopen(server.url) as reply:
+        policy = reply.headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "require-trusted-types-for 'script'" in policy
+    assert "unsafe" not in policy
+
+
+def test_an_s3_client_does_not_take_the_page_for_its_buckets(server):
+    with pytest.raises(ClientError, match="404"):
+        boto3.Session().client("s3", endpoint_url=server.url).list_buckets()
+
+
+def test_an_empty_catalog_says_how_to_fill_it_and_where_data_is(console, server, account):
+    server.client(account, "eu-west-1").create_database(DatabaseInput={"Name": "elsewhere"})
+    console.open()
+    assert f"--endpoint-url {server.url}" in console.text()
+    console.link(f"{account} · eu-west-1").click()
+    expect(console.link("elsewhere")).to_be_visible()
+
+
+def test_any_account_and_region_can_be_picked(console, server, account):
+    server.client(account, "sa-east-1").create_database(DatabaseInput={"Name": "south"})
+    console.open("catalogs")
+    console.page.get_by_label("Region").fill("sa-east-1")
+    console.page.keyboard.press("Enter")
+    expect(console.link("south")).to_be_visible()
+
+
+def test_the_keyboard_alone_reaches_a_plan_which_has_its_own_url(console, orders):
+    keyboard = console.page.keyboard
+
+    def tab_to(target):
+        target.wait_for()
+        for _ in range(15):
+            keyboard.press("Tab")
+            if target.evaluate("element => element === document.activeElement"):
+                return
+        pytest.fail(f"Tab does not reach {target}")
+
+    console.open()
+    for name in ("db", "t"):
+        tab_to(console.link(name))
+        keyboard.press("Enter")
+    tab_to(console.page.get_by_label("Filter"))
+    keyboard.type(SAMPLE_FILTER + "\n")
+    expect(console.rows()).to_have_count(48)
+    expect(console.page.get_by_label("Filter")).to_be_focused()
+    console.page.reload()
+    expect(console.page.get_by_label("Filter")).to_have_value(SAMPLE_FILTER)
+    expect(console.fact("On Glue")).to_have_text("index by_region_dt")
+    console.page.go_back()
+    expect(console.rows()).to_have_count(50)
+
+
+def test_the_plan_is_drawn_to_scale(console, orders):
+    console.open("db", "db", "t", where="region = 'us-east-1' AND hour < '06'")
+    total, examined, matched = (bar.bounding_box()["width"] for bar in console.page.locator(".fill").all())
+    assert (examined / total, matched / total) == pytest.approx((1 / 2, 1 / 8), abs=0.002)
+    assert console.page.locator(".bars strong").all_text_contents() == ["1,488", "744", "186"]
+    expect(console.fact("Pushed down")).to_contain_text("region")
+    expect(console.fact("Remaining")).to_contain_text("hour")
+
+
+def test_a_scan_on_glue_and_the_warnings_are_shown(console, orders, catalog):
+    console.open("db", "db", "t", where="hour = '9'")
+    expect(console.fact("On Glue")).to_contain_text("full scan")
+    [warning] = catalog.call("ExplainPartitions", **TABLE, Expression="hour = '9'")["Warnings"]
+    assert warning in console.text()
+
+
+def test_pages_show_each_match_once_whatever_faults_are_set(console, orders, catalog):
+    catalog.set_awkward()
+    catalog.add_fault("THROTTLE")
+    console.open("db", "db", "t", where="hour = '09'")
+    first = console.rows().all_text_contents()
+    console.link("Next page").click()
+    expect(console.rows()).to_have_count(12)
+    assert sorted(first + console.rows().all_text_contents()) == ["".join(v) for v in SAMPLE_VALUES if v[2] == "09"]
+    expect(console.link("Next page")).to_have_count(0)
+
+
+def test_a_refused_filter_is_marked_at_its_place(console, orders):
+    console.open("db", "db", "t", where="region = '🌍'\nAND huor = '09'")
+    expect(console.page.locator("mark")).to_have_text("huor")
+    expect(console.page.get_by_role("alert")).to_contain_text("dt, region, hour")
+
+
+def test_a_table_shows_its_columns_indexes_and_versions(console, orders, glue, catalog):
+    keys = columns("dt:string", "region:string", "hour:string")
+    glue.update_table(DatabaseName="db", TableInput={"Name": "t", "PartitionKeys": keys, "Parameters": {"team": "ads"}})
+    catalog.add_fault("HOLD_INDEX")
+    glue.create_partition_index(**TABLE, PartitionIndex={"IndexName": "by_hour", "Keys": ["hour"]})
+    console.open("db", "db", "t", "indexes")
+    expect(console.rows()).to_have_text([re.compile("by_region_dt.*ACTIVE"), re.compile("by_hour.*CREATING")])
+    console.link("Properties").click()
+    expect(console.rows()).to_have_text(["teamads"])
+    console.link("Versions").click()
+    console.link("Version 0").click()
+    expect(console.rows().first).to_have_text("amountdecimal(12,2)")
+
+
+def test_calls_arrive_by_themselves_and_problems_lead_to_their_filter(console, orders, glue, catalog):
+    catalog.clear_calls()
+    console.open("calls")
+    listed(glue, SAMPLE_FILTER)
+    listed(glue, "hour = '09'")
+    with pytest.raises(ClientError):
+        listed(glue, "nope = 1")
+    expect(console.rows()).to_have_count(3)
+    expect(console.page.locator(".badge")).to_have_text(["InvalidInputException", "Glue would scan"])
+    console.link("Errors and full scans").click()
+    expect(console.rows()).to_have_count(2)
+    console.page.get_by_role("link", name="hour = '09'").click()
+    expect(console.page.get_by_label("Filter")).to_have_value("hour = '09'")
+    assert len(catalog.calls()) == 3
+
+
+@pytest.mark.parametrize(("path", "said"), [(["db", "gone"], "not found"), (["nowhere"], "No such page")])
+def test_a_bad_url_says_so(console, path, said):
+    console.open(*path)
+    assert said in console.text()
+
+
+def test_markup_in_every_field_stays_text(console, glue):
+    column = {"Name": MARKUP, "Type": MARKUP, "Comment": MARKUP}
+    pairs = {MARKUP: MARKUP}
+    serde = {"SerializationLibrary": MARKUP, "Parameters": pairs}
+    formats = dict.fromkeys(("Location", "InputFormat", "OutputFormat"), MARKUP)
+    descriptor = {"Columns": [column], "SerdeInfo": serde, "Parameters": pairs, **formats}
+    glue.create_database(DatabaseInput=dict.fromkeys(("Name", "Description", "LocationUri"), MARKUP))
+    glue.create_table(
+        DatabaseName=MARKUP,
+        TableInput={
+            **dict.fromkeys(("Name", "Description", "Owner", "TableType", "ViewOriginalText"), MARKUP),
+            "StorageDescriptor": descriptor,
+            "PartitionKeys": [{"Name": "k", "Type": "string"}, column | {"Name": MARKUP + "2", "Type": "string"}],
+            "Parameters": pairs,
+        },
+        PartitionIndexes=[{"IndexName": MARKUP, "Keys": ["k", MARKUP + "2"]}],
+    )
+    table = {"DatabaseName": MARKUP, "TableName": MARKUP}
+    glue.create_partition(**table, PartitionInput={"Values": [MARKUP, MARKUP], "StorageDescriptor": descriptor})
+    for expression in (f"k = '{MARKUP}'", MARKUP):
+        with contextlib.suppress(ClientError):
+            glue.get_partitions(**table, Expression=expression)
+
+    at_table = ["db", MARKUP, MARKUP]
+    for path, query, times in [
+        ([], {}, 3),
+        (["db", MARKUP], {}, 7),
+        (at_table, {"where": f"k = '{MARKUP}'"}, 10),
+        (at_table, {"where": MARKUP}, 5),
+        ([*at_table, "columns"], {}, 7),
+        ([*at_table, "properties"], {}, 16),
+        ([*at_table, "indexes"], {}, 4),
+        ([*at_table, "versions"], {}, 3),
+        (["calls"], {}, 6),
+        (["db", MARKUP + "gone"], {}, 1),
+    ]:
+        console.open(*path, **query)
+        assert console.text().count(MARKUP) >= times, path
+        assert console.page.locator("main img, main script").count() == 0
+    console.open()
+    console.link(MARKUP).click()
+    console.page.locator("th:text-is('Table')").wait_for()
+    console.link(MARKUP).click()
+    expect(console.page.get_by_label("Filter")).to_be_visible()
+
+
+def test_no_view_is_wider_than_a_phone(console, orders, glue):
+    listed(glue, SAMPLE_FILTER)
+    console.page.set_viewport_size({"width": 340, "height": 700})
+    tabs = ("partitions", "columns", "properties", "indexes", "versions")
+    for path in [[], ["catalogs"], ["calls"], ["db", "db"], *(["db", "db", "t", tab] for tab in tabs)]:
+        console.open(*path, where=SAMPLE_FILTER)
+        assert console.page.evaluate("document.documentElement.scrollWidth") == 340, path
+
+
+def test_light_and_dark_follow_the_system(console):
+    def brightness(scheme, part):
+        console.page.emulate_media(color_scheme=scheme)
+        colour = console.page.evaluate(f"getComputedStyle(document.body).{part}")
+        return sum(map(int, re.findall(r"\d+", colour)[:3])) / 3
+
+    console.open()
+    assert brightness("light", "backgroundColor") > 200 > 60 > brightness("light", "color")
+    assert brightness("dark", "color") > 200 > 60 > brightness("dark", "backgroundColor")
