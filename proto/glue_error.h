@@ -19,6 +19,9 @@ inline constexpr Exception kAlreadyExists{"AlreadyExistsException", absl::Status
 inline constexpr Exception kConcurrentModification{"ConcurrentModificationException", absl::StatusCode::kAborted};
 inline constexpr Exception kConditionCheckFailure{"ConditionCheckFailureException",
                                                   absl::StatusCode::kFailedPrecondition};
+inline constexpr Exception kCrawlerNotRunning{"CrawlerNotRunningException", absl::StatusCode::kFailedPrecondition};
+inline constexpr Exception kCrawlerRunning{"CrawlerRunningException", absl::StatusCode::kFailedPrecondition};
+inline constexpr Exception kCrawlerStopping{"CrawlerStoppingException", absl::StatusCode::kFailedPrecondition};
 inline constexpr Exception kEntityNotFound{"EntityNotFoundException", absl::StatusCode::kNotFound};
 inline constexpr Exception kInternalService{"InternalServiceException", absl::StatusCode::kInternal};
 inline constexpr Exception kInvalidInput{"InvalidInputException", absl::StatusCode::kInvalidArgument};

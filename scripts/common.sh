@@ -13,7 +13,7 @@ build_packages=(
   g++ cmake ninja-build ccache mold pkg-config
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc librocksdb-dev libabsl-dev
   libboost1.81-dev libsimdjson-dev libre2-dev libcli11-dev libspdlog-dev libutf8proc-dev zlib1g-dev
-  libssl-dev libpugixml-dev
+  libssl-dev libpugixml-dev libthrift-dev thrift-compiler
 )
 
 # Debian has no ghz. This release needs Go 1.20 or later on the PATH: Debian 12's 1.19 does not build it.

@@ -1,9 +1,22 @@
 gluepot_library(gluepot_filter filter gluepot_storage)
 gluepot_library(gluepot_catalog catalog gluepot_filter gluepot_codec
   PRIVATE PkgConfig::RE2 PkgConfig::UTF8PROC spdlog::spdlog ZLIB::ZLIB)
-gluepot_library(gluepot_lake lake gluepot_catalog PRIVATE PkgConfig::RE2 spdlog::spdlog)
-target_link_libraries(gluepot_lake PRIVATE Boost::headers OpenSSL::SSL pugixml::pugixml simdjson::simdjson)
-gluepot_library(gluepot_api api gluepot_lake PRIVATE PkgConfig::RE2 simdjson::simdjson spdlog::spdlog)
+gluepot_library(gluepot_projection projection gluepot_filter gluepot_codec PRIVATE PkgConfig::RE2)
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+add_custom_command(
+  OUTPUT ${generated}/parquet_types.cpp ${generated}/parquet_types.h
+  COMMAND ${THRIFT_COMPILER} --gen cpp:no_default_operators -out ${generated} ${CMAKE_CURRENT_SOURCE_DIR}/lake/parquet.thrift
+  DEPENDS lake/parquet.thrift)
+add_library(gluepot_parquet_messages STATIC ${generated}/parquet_types.cpp)
+target_include_directories(gluepot_parquet_messages SYSTEM PUBLIC ${generated})
+target_link_libraries(gluepot_parquet_messages PUBLIC PkgConfig::THRIFT Boost::headers)
+
+gluepot_library(gluepot_lake lake gluepot_catalog gluepot_projection PRIVATE
+  gluepot_parquet_messages Boost::headers OpenSSL::SSL PkgConfig::RE2 pugixml::pugixml simdjson::simdjson spdlog::spdlog)
+gluepot_library(gluepot_validation validation gluepot_codec PRIVATE PkgConfig::RE2 simdjson::simdjson)
+gluepot_library(gluepot_crawler crawler gluepot_lake gluepot_validation PRIVATE PkgConfig::RE2 spdlog::spdlog)
+gluepot_library(gluepot_api api gluepot_crawler PRIVATE PkgConfig::RE2 simdjson::simdjson spdlog::spdlog)
 
 # The console's files, as the items of a C++ array.
 file(GLOB console_files CONFIGURE_DEPENDS console/*.html console/*.css console/*.js console/*.svg)

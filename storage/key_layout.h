@@ -7,6 +7,7 @@
 // meta     0   0  0     'U' cat                         a copy that nothing points at yet, or a staged import
 // meta     0   0  0     'X' family prefix               empty: a dropped range whose space is yet to be reclaimed
 // meta     cat 0  0     'D' text(database name)         DatabaseRecord
+// meta     cat 0  0     'R' text(crawler name)          CrawlerRecord
 // meta     cat 0  0     'S'                             SettingsRecord
 // meta     cat db 0     'F' text(function name)         UserDefinedFunction, as it is sent
 // meta     cat db 0     'T' text(table name)            TableRecord
@@ -49,6 +50,7 @@ struct Owner {
 
 enum class Kind : char {
   kCatalog = 'C',
+  kCrawler = 'R',
   kDatabase = 'D',
   kDroppedRange = 'X',
   kFunction = 'F',

@@ -15,6 +15,7 @@ gluepot_test(codec gluepot_codec)
 gluepot_test(storage gluepot_storage)
 gluepot_test(grpc_error gluepot_grpc_error)
 gluepot_test(filter gluepot_filter)
+gluepot_test(projection gluepot_projection)
 
 gluepot_library(test_support support gluepot_api GTest::gmock gluepot_rocksdb spdlog::spdlog)
 target_compile_options(test_support PRIVATE -O0)

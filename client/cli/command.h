@@ -20,7 +20,7 @@ inline constexpr Exception kUsageError{"UsageError", absl::StatusCode::kInvalidA
 inline constexpr Exception kCommandFailed{"CommandFailed", absl::StatusCode::kFailedPrecondition};
 
 struct Argument {
-  enum class Kind { kRequired, kOptional, kOneOrMore, kFlag };
+  enum class Kind { kRequired, kOptional, kOneOrMore, kPair, kFlag };
 
   const char* name;  // "--where" for an option, "DB.TABLE" for a positional argument.
   Kind kind;

@@ -50,6 +50,7 @@ void DeclareArgument(CLI::App& app, const Argument& argument) {
   option->description(argument.help)->type_name(argument.value_name);
   option->required(argument.kind == kRequired || argument.kind == kOneOrMore);
   if (argument.kind == kOneOrMore) option->expected(1, -1)->allow_extra_args();
+  if (argument.kind == kPair) option->expected(2)->option_text(argument.value_name);
 }
 
 void Declare(CLI::App& app, const Command& command, GlobalOptions& globals) {

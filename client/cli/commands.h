@@ -14,6 +14,9 @@ Command IndexesCommand();
 Command ExplainCommand();
 Command CheckCommand();
 Command RepairCommand();
+Command ManifestCommand();
+Command DriftCommand();
+Command LintCommand();
 Command GenerateCommand();
 Command ResetCommand();
 Command SnapshotCommand();
@@ -37,6 +40,9 @@ inline std::vector<Command> AllCommands() {
       ExplainCommand(),
       CheckCommand(),
       RepairCommand(),
+      ManifestCommand(),
+      DriftCommand(),
+      LintCommand(),
       GenerateCommand(),
       ResetCommand(),
       SnapshotCommand(),

@@ -23,6 +23,7 @@ constexpr std::pair<absl::string_view, absl::string_view> kListings[] = {
     {R"("TableVersions")", "TableVersion"},
     {R"("Partitions")", "Partition"},
     {R"("UserDefinedFunctions")", "UserDefinedFunction"},
+    {R"("Crawlers")", "Crawler"},
 };
 
 using Emit = absl::FunctionRef<absl::Status(std::string place, std::string json)>;

@@ -19,9 +19,9 @@
 #include "server/api/faults.h"
 #include "server/api/operations.h"
 #include "server/api/request_fields.h"
-#include "server/api/validation.h"
 #include "server/catalog/sharing.h"
 #include "server/lake/lake.h"
+#include "server/validation/validation.h"
 
 namespace gluepot::api {
 namespace {
@@ -84,7 +84,7 @@ absl::StatusOr<std::string> Run(const Route& route, const lake::Call& call, absl
                      "It is cut off, is another message, or has a string that is not UTF-8.");
   }
   subject = route.subject_fields.Read(request);
-  RETURN_IF_ERROR(Validate(request, bytes));
+  RETURN_IF_ERROR(validation::Validate(request, bytes));
   RETURN_IF_ERROR(catalog::CheckCatalogId(call, TextField(request, "catalog_id"), route.operation.method->name()));
   return route.is_glue ? RunUnderPolicy(route.operation, call, subject, request) : route.operation.run(call, request);
 }

@@ -57,6 +57,16 @@ absl::StatusOr<Resources> ResourcesInArn(const catalog::Call& call, const Traits
   return Resources{resource.path.empty() ? resource.type : absl::StrCat(resource.type, "/", resource.path)};
 }
 
+Resources CrawlersOf(const pb::Message& request) {
+  const pb::FieldDescriptor* batch = request.GetDescriptor()->FindFieldByName("crawler_names");
+  if (batch == nullptr) return {"crawler/" + TextField(request, "name")};
+  Resources resources;
+  for (int i = 0; i < request.GetReflection()->FieldSize(request, batch); ++i) {
+    resources.push_back("crawler/" + request.GetReflection()->GetRepeatedString(request, batch, i));
+  }
+  return resources;
+}
+
 absl::StatusOr<Resources> ResourcesOf(const catalog::Call& call, const Traits& traits, const Subject& subject,
                                       const pb::Message& request) {
   const std::string database = FoldName(subject.database);
@@ -82,6 +92,10 @@ absl::StatusOr<Resources> ResourcesOf(const catalog::Call& call, const Traits& t
       break;
     case Scope::kResourceArn:
       return ResourcesInArn(call, traits, request);
+    case Scope::kCrawler:
+      return CrawlersOf(request);
+    case Scope::kEverything:
+      return Resources{"*"};
   }
   return resources;
 }
@@ -90,7 +104,8 @@ std::vector<absl::string_view> ActionsOf(const Traits& traits, const pb::Message
   std::vector<absl::string_view> actions = {traits.action_instead.empty() ? traits.operation : traits.action_instead};
   if (!traits.action_too.empty()) actions.push_back(traits.action_too);
   const pb::FieldDescriptor* tags = request.GetDescriptor()->FindFieldByName("tags");
-  if (tags != nullptr && request.GetReflection()->FieldSize(request, tags) > 0) actions.emplace_back("TagResource");
+  const bool sets_tags = tags != nullptr && traits.effect != Effect::kReads;
+  if (sets_tags && request.GetReflection()->FieldSize(request, tags) > 0) actions.emplace_back("TagResource");
   return actions;
 }
 
@@ -99,7 +114,7 @@ absl::Status Check(const catalog::Caller& caller, const catalog::AccessPolicy& p
   constexpr size_t kResourcesInHint = 4;
   const std::string action = absl::StrCat("glue:", action_name);
   for (const std::string& resource : resources) {
-    const std::string arn = Arn(caller, "glue", resource);
+    const std::string arn = resource == "*" ? resource : Arn(caller, "glue", resource);
     const catalog::PolicyStatement* statement = policy.Decide(action, arn);
     if (statement != nullptr && statement->allows) continue;
     const std::string refusal = absl::StrCat("User: ", Arn(caller, "iam", "user/" + caller.access_key),

@@ -8,9 +8,9 @@
 #include "proto/codec/fixture_files.h"
 #include "proto/codec/json.h"
 #include "proto/printable.h"
-#include "server/api/validation.h"
 #include "server/catalog/errors.h"
 #include "server/catalog/import.h"
+#include "server/validation/validation.h"
 
 namespace gluepot::api {
 namespace {
@@ -21,7 +21,7 @@ absl::StatusOr<catalog::StagedRecord> Prepare(const v1::PlacedRecord& placed, v1
   ASSIGN_OR_RETURN(const std::string wire,
                    codec::RecordToWire(*v1::FixtureRecord::descriptor(), placed.json(), skipped));
   RETURN_IF_ERROR(catalog::ParseInto(wire, record));
-  RETURN_IF_ERROR(Validate(record, wire));
+  RETURN_IF_ERROR(validation::Validate(record, wire));
   return catalog::PrepareRecord(placed.place(), record);
 }
 

@@ -57,6 +57,16 @@ constexpr Traits kTraits[] = {
     {"DeleteUserDefinedFunction", kFunction, kWrites},
     {"GetUserDefinedFunctions", kDatabase, kReads, Listed::kFunctions},
 
+    {"CreateCrawler", kCrawler, kWrites},
+    {"GetCrawler", kCrawler, kReads},
+    {"GetCrawlers", kEverything, kReads},
+    {"ListCrawlers", kEverything, kReads},
+    {"BatchGetCrawlers", kCrawler, kReads},
+    {"UpdateCrawler", kCrawler, kWrites},
+    {"DeleteCrawler", kCrawler, kWrites},
+    {"StartCrawler", kCrawler, kWrites},
+    {"StopCrawler", kCrawler, kWrites},
+
     {"TagResource", kResourceArn, kWrites},
     {"UntagResource", kResourceArn, kWrites},
     {"GetTags", kResourceArn, kReads},

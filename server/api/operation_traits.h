@@ -14,6 +14,8 @@ enum class Scope {
   kTable,  // Or each of several.
   kFunction,
   kResourceArn,
+  kCrawler,     // Or each of several.
+  kEverything,  // Only the resource "*" allows it.
 };
 
 enum class Effect {

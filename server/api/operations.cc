@@ -12,7 +12,6 @@
 #include "server/catalog/catalogs.h"
 #include "server/catalog/check.h"
 #include "server/catalog/databases.h"
-#include "server/catalog/explain.h"
 #include "server/catalog/export.h"
 #include "server/catalog/functions.h"
 #include "server/catalog/import.h"
@@ -27,7 +26,13 @@
 #include "server/catalog/table_versions.h"
 #include "server/catalog/tables.h"
 #include "server/catalog/tags.h"
+#include "server/crawler/crawlers.h"
+#include "server/lake/drift.h"
+#include "server/lake/explain.h"
 #include "server/lake/lake.h"
+#include "server/lake/lint.h"
+#include "server/lake/manifest.h"
+#include "server/lake/projected.h"
 #include "server/lake/repair.h"
 
 namespace gluepot::api {
@@ -114,6 +119,16 @@ absl::Span<const Operation> Operations() {
       Row<catalog::DeleteUserDefinedFunction>(),
       Row<catalog::GetUserDefinedFunctions>(),
 
+      Row<crawler::CreateCrawler>(),
+      Row<crawler::GetCrawler>(),
+      Row<crawler::GetCrawlers>(),
+      Row<crawler::ListCrawlers>(),
+      Row<crawler::BatchGetCrawlers>(),
+      Row<crawler::UpdateCrawler>(),
+      Row<crawler::DeleteCrawler>(),
+      Row<crawler::StartCrawler>(),
+      Row<crawler::StopCrawler>(),
+
       Row<catalog::TagResource>(),
       Row<catalog::UntagResource>(),
       Row<catalog::GetTags>(),
@@ -126,9 +141,14 @@ absl::Span<const Operation> Operations() {
       Row<catalog::GetDataCatalogEncryptionSettings>(),
       Row<catalog::GetCatalogImportStatus>(),
 
-      Row<catalog::ExplainPartitions>(),
+      Row<lake::ExplainPartitions>(),
       Row<catalog::CheckCatalogs>(),
+
       Row<lake::RepairTable>(),
+      Row<lake::ProjectPartitions>(),
+      Row<lake::ListDataFiles>(),
+      Row<lake::FindDrift>(),
+      Row<lake::LintTable>(),
 
       Row<catalog::ListCatalogs>(),
       Row<catalog::ResetCatalog>(),

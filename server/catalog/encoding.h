@@ -27,6 +27,14 @@ absl::StatusOr<Message> Parse(absl::string_view bytes) {
   return message;
 }
 
+// The input that would create `stored`. They share their field numbers.
+template <class Input>
+absl::StatusOr<Input> InputOf(const google::protobuf::MessageLite& stored) {
+  ASSIGN_OR_RETURN(Input input, Parse<Input>(Serialize(stored)));
+  input.DiscardUnknownFields();
+  return input;
+}
+
 // A `Response` put together from stored bytes. That costs a tenth of building its messages.
 template <class Response>
 struct Encoded {

@@ -47,6 +47,7 @@ class Walk {
   absl::Status Run() {
     absl::Status status = Settings();
     if (status.ok()) status = ForEachDatabase(transaction_, [&](const Database& each) { return WholeDatabase(each); });
+    if (status.ok()) status = Crawlers();
     return stopped_ ? absl::OkStatus() : status;
   }
 
@@ -80,6 +81,16 @@ class Walk {
       RETURN_IF_ERROR(Emit("1", Member(Record::kResourcePolicyFieldNumber, settings->policy())));
     if (settings->encryption().empty()) return absl::OkStatus();
     return Emit("2", Member(Record::kEncryptionSettingsFieldNumber, settings->encryption()));
+  }
+
+  absl::Status Crawlers() {
+    const auto crawler = [](absl::string_view, absl::string_view bytes) -> absl::StatusOr<std::string> {
+      ASSIGN_OR_RETURN(const auto record, Parse<internal::CrawlerRecord>(bytes));
+      Record tags;
+      *tags.mutable_tags() = record.tags();
+      return Member(Record::kCrawlerFieldNumber, record.definition()) + Serialize(tags);
+    };
+    return EmitEach("4", Family::kMeta, storage::RecordKey(transaction_.catalog(), Kind::kCrawler), crawler);
   }
 
   absl::Status WholeDatabase(const Database& database) {

@@ -1,3 +1,4 @@
+#include "server/catalog/crawler_records.h"
 #include "server/catalog/databases.h"
 #include "server/catalog/defaults.h"
 #include "server/catalog/errors.h"
@@ -58,6 +59,17 @@ absl::Status ImportFunction(ImportTarget& target, v1::FixtureRecord& record) {
   if (!admitted) return absl::OkStatus();
   ASSIGN_OR_RETURN(const auto input, InputOf<v1::UserDefinedFunctionInput>(given));
   return PutFunction(target.transaction(), database, input, given.has_create_time() ? given.create_time() : Now());
+}
+
+absl::Status ImportCrawler(ImportTarget& target, v1::FixtureRecord& record) {
+  Crawler crawler{.definition = record.crawler()};
+  RETURN_IF_ERROR(SettleCrawler(crawler.definition));
+  ASSIGN_OR_RETURN(const std::optional<Crawler> existing, FindCrawler(target.transaction(), crawler.definition.name()));
+  ASSIGN_OR_RETURN(const bool admitted, target.Admit(existing.has_value()));
+  if (!admitted) return absl::OkStatus();
+  RETURN_IF_ERROR(AddTags(record.tags(), *crawler.record.mutable_tags()));
+  SaveCrawler(target.transaction(), crawler);
+  return absl::OkStatus();
 }
 
 }  // namespace gluepot::catalog

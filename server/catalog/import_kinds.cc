@@ -26,6 +26,11 @@ absl::StatusOr<Names> OfCatalog(const Record& /*record*/) { return Names(); }
 
 absl::StatusOr<Names> OfDatabase(const Record& record) { return Named({{"Database.Name", record.database().name()}}); }
 
+absl::StatusOr<Names> OfCrawler(const Record& record) {
+  if (record.crawler().name().empty()) return GlueError(kInvalidInput, "Crawler.Name is missing");
+  return Names{record.crawler().name()};
+}
+
 absl::StatusOr<Names> OfFunction(const Record& record) {
   const v1::UserDefinedFunction& function = record.user_defined_function();
   return Named({{"UserDefinedFunction.DatabaseName", function.database_name()},
@@ -69,6 +74,7 @@ constexpr RecordKind kKinds[] = {
     {Record::kPartitionFieldNumber, "partition", OfPartition, ImportPartition},
     {Record::kPartitionIndexDescriptorListFieldNumber, "indexes of", OfNamedTable, ImportIndexes},
     {Record::kColumnStatisticsListFieldNumber, "statistics of", OfNamedTable, ImportStatistics},
+    {Record::kCrawlerFieldNumber, "crawler", OfCrawler, ImportCrawler},
 };
 
 const google::protobuf::FieldDescriptor* MemberOf(const RecordKind& kind) {
@@ -97,7 +103,9 @@ absl::StatusOr<std::string> StagingKey(const Record& record) {
   const RecordKind* kind = absl::c_find_if(kKinds, held);
   if (kind == std::end(kKinds)) return NotOneKind("The object holds nothing that can be imported");
   if (std::any_of(kind + 1, std::end(kKinds), held)) return NotOneKind("The object holds more than one kind of record");
-  if (!record.tags().empty() && !record.has_database()) return GlueError(kInvalidInput, "Only a Database takes Tags");
+  if (!record.tags().empty() && !record.has_database() && !record.has_crawler()) {
+    return GlueError(kInvalidInput, "Only a Database or a Crawler takes Tags");
+  }
   ASSIGN_OR_RETURN(const Names names, kind->identify(record));
   return static_cast<char>(kind - kKinds) + storage::EncodeTexts(names);
 }

@@ -9,6 +9,7 @@ absl::Status ImportPolicy(ImportTarget& target, v1::FixtureRecord& record);
 absl::Status ImportEncryption(ImportTarget& target, v1::FixtureRecord& record);
 absl::Status ImportDatabase(ImportTarget& target, v1::FixtureRecord& record);
 absl::Status ImportFunction(ImportTarget& target, v1::FixtureRecord& record);
+absl::Status ImportCrawler(ImportTarget& target, v1::FixtureRecord& record);
 
 absl::Status ImportTable(ImportTarget& target, v1::FixtureRecord& record);
 absl::Status ImportVersion(ImportTarget& target, v1::FixtureRecord& record);

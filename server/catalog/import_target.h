@@ -50,12 +50,4 @@ class ImportTarget {
   std::optional<PartitionWriter> writer_;
 };
 
-// The input that would create `stored`. They share their field numbers.
-template <class Input>
-absl::StatusOr<Input> InputOf(const google::protobuf::MessageLite& stored) {
-  ASSIGN_OR_RETURN(Input input, Parse<Input>(Serialize(stored)));
-  input.DiscardUnknownFields();
-  return input;
-}
-
 }  // namespace gluepot::catalog

@@ -25,7 +25,7 @@ absl::Status VersionNotFound(absl::string_view message, const Table& table, int6
                    ". An update with SkipArchive does not keep the version that it replaces."));
 }
 
-absl::StatusOr<std::string> ReadVersion(const Transaction& transaction, const Table& table, int64_t version) {
+absl::StatusOr<std::string> ReadNumbered(const Transaction& transaction, const Table& table, int64_t version) {
   if (version == table.record.version()) return ReadDefinition(transaction, table);
   if (version < 0 || version > table.record.version()) return VersionNotFound("Version not found.", table, version);
   ASSIGN_OR_RETURN(auto definition, transaction.view().Get(Family::kDetails, table.VersionKey(version)));
@@ -57,13 +57,18 @@ absl::Status DeleteVersion(Transaction& transaction, const Table& table, const s
 
 }  // namespace
 
+absl::StatusOr<std::string> ReadVersion(const Transaction& transaction, const Table& table, const std::string& id) {
+  ASSIGN_OR_RETURN(const int64_t version, ParseVersion(id));
+  return ReadNumbered(transaction, table, version);
+}
+
 absl::StatusOr<Encoded<v1::GetTableVersionResponse>> GetTableVersion(const Call& call,
                                                                      v1::GetTableVersionRequest& request) {
   ASSIGN_OR_RETURN(const Transaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(const Table table, RequireTable(transaction, TableOf(request)));
   ASSIGN_OR_RETURN(const int64_t version,
                    request.has_version_id() ? ParseVersion(request.version_id()) : table.record.version());
-  ASSIGN_OR_RETURN(const std::string definition, ReadVersion(transaction, table, version));
+  ASSIGN_OR_RETURN(const std::string definition, ReadNumbered(transaction, table, version));
   Encoded<v1::GetTableVersionResponse> response;
   response.Add(v1::GetTableVersionResponse::kTableVersionFieldNumber, EncodeVersion(version, definition));
   return response;

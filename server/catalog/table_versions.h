@@ -3,8 +3,12 @@
 
 #include "gluepot/v1/table_version.pb.h"
 #include "server/catalog/catalog.h"
+#include "server/catalog/lookup.h"
 
 namespace gluepot::catalog {
+
+// The gluepot.v1.Table of that VersionId, encoded.
+absl::StatusOr<std::string> ReadVersion(const Transaction& transaction, const Table& table, const std::string& id);
 
 absl::StatusOr<Encoded<v1::GetTableVersionResponse>> GetTableVersion(const Call& call,
                                                                      v1::GetTableVersionRequest& request);

@@ -94,6 +94,22 @@ absl::StatusOr<Table> AddTable(Transaction& transaction, const Database& databas
   return table;
 }
 
+absl::Status ReplaceTable(Transaction& transaction, Table& table, v1::Table& definition, bool archive) {
+  KeyRecords keys = KeysOf(definition);
+  RETURN_IF_ERROR(CheckKeysSuitIndexes(table.record, keys));
+  ASSIGN_OR_RETURN(const std::string old_bytes, ReadDefinition(transaction, table));
+  ASSIGN_OR_RETURN(const auto old, Parse<v1::Table>(old_bytes));
+  if (archive) {
+    transaction.batch().Put(Family::kDetails, table.VersionKey(table.record.version()), old_bytes);
+  }
+  table.record.set_version(table.record.version() + 1);
+  *table.record.mutable_keys() = std::move(keys);
+  definition.set_create_time(old.create_time());
+  definition.set_update_time(Now());
+  SaveTable(transaction, table, definition);
+  return absl::OkStatus();
+}
+
 absl::Status DropTable(Transaction& transaction, const Table& table) {
   RETURN_IF_ERROR(CheckNoBackfill(table.record));
   RETURN_IF_ERROR(transaction.batch().Drop(transaction.view(), table.owner));
@@ -117,18 +133,7 @@ absl::StatusOr<v1::UpdateTableResponse> UpdateTable(const Call& call, v1::Update
   ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteTable(call.caller, name));
   ASSIGN_OR_RETURN(Table table, RequireTable(transaction, name));
   RETURN_IF_ERROR(CheckVersion(table, request));
-  KeyRecords keys = KeysOf(definition);
-  RETURN_IF_ERROR(CheckKeysSuitIndexes(table.record, keys));
-  ASSIGN_OR_RETURN(const std::string old_bytes, ReadDefinition(transaction, table));
-  ASSIGN_OR_RETURN(const auto old, Parse<v1::Table>(old_bytes));
-  if (!request.skip_archive()) {
-    transaction.batch().Put(Family::kDetails, table.VersionKey(table.record.version()), old_bytes);
-  }
-  table.record.set_version(table.record.version() + 1);
-  *table.record.mutable_keys() = std::move(keys);
-  definition.set_create_time(old.create_time());
-  definition.set_update_time(Now());
-  SaveTable(transaction, table, definition);
+  RETURN_IF_ERROR(ReplaceTable(transaction, table, definition, !request.skip_archive()));
   RETURN_IF_ERROR(transaction.Commit());
   return v1::UpdateTableResponse();
 }

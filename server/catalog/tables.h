@@ -13,9 +13,10 @@ absl::StatusOr<v1::UpdateTableResponse> UpdateTable(const Call& call, v1::Update
 absl::StatusOr<v1::DeleteTableResponse> DeleteTable(const Call& call, v1::DeleteTableRequest& request);
 absl::StatusOr<v1::BatchDeleteTableResponse> BatchDeleteTable(const Call& call, v1::BatchDeleteTableRequest& request);
 
-// CreateTable and DeleteTable as steps of a transaction that writes that table or the catalog.
+// CreateTable, UpdateTable and DeleteTable as steps of a transaction that writes that table or the catalog.
 absl::StatusOr<Table> AddTable(Transaction& transaction, const Database& database,
                                const v1::CreateTableRequest& request);
+absl::Status ReplaceTable(Transaction& transaction, Table& table, v1::Table& definition, bool archive);
 absl::Status DropTable(Transaction& transaction, const Table& table);
 
 // The table as it is sent, but for its version and times.

@@ -4,6 +4,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "server/catalog/arn.h"
+#include "server/catalog/crawler_records.h"
 #include "server/catalog/errors.h"
 #include "server/catalog/lookup.h"
 
@@ -15,9 +16,9 @@ using storage::Kind;
 
 // Glue can tag these too. gluepot never holds one.
 constexpr absl::string_view kOtherTypes[] = {
-    "blueprint",   "catalog",     "connection",   "crawler",     "customEntityType", "dataQualityRuleset",
-    "devEndpoint", "integration", "job",          "mlTransform", "registry",         "schema",
-    "session",     "trigger",     "usageProfile", "workflow",
+    "blueprint",   "catalog",     "connection", "customEntityType", "dataQualityRuleset",
+    "devEndpoint", "integration", "job",        "mlTransform",      "registry",
+    "schema",      "session",     "trigger",    "usageProfile",     "workflow",
 };
 
 using TagVisitor = absl::FunctionRef<absl::Status(Tags&)>;
@@ -40,6 +41,12 @@ absl::Status VisitTags(Transaction& transaction, const Resource& resource, TagVi
     ASSIGN_OR_RETURN(Database database, RequireDatabase(transaction, resource.path));
     RETURN_IF_ERROR(visit(*database.record.mutable_tags()));
     transaction.Put(Family::kMeta, database.Key(), database.record);
+    return absl::OkStatus();
+  }
+  if (resource.type == "crawler") {
+    ASSIGN_OR_RETURN(Crawler crawler, RequireCrawler(transaction, resource.path));
+    RETURN_IF_ERROR(visit(*crawler.record.mutable_tags()));
+    SaveCrawler(transaction, crawler);
     return absl::OkStatus();
   }
   if (resource.type == "catalog" && resource.path.empty()) {

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "server/filter/like.h"
 #include "server/filter/print.h"
+#include "server/filter/spelling.h"
 #include "server/filter/text.h"
 
 namespace gluepot::filter {
@@ -41,24 +42,6 @@ Warning CheckLike(const Condition& condition, Sample stored) {
     return std::nullopt;
   }
   return "takes regex and glob wildcards as plain characters. Write % for any run of characters and _ for one.";
-}
-
-// The text with every digit as 0.
-std::string Shape(absl::string_view text) {
-  std::string shape(text);
-  std::ranges::replace_if(shape, absl::ascii_isdigit, '0');
-  return shape;
-}
-
-// A year and month with a separator, a day and month before a year, or yyyyMMdd.
-bool LooksLikeDate(absl::string_view text) {
-  std::string shape = Shape(text);
-  if (shape == "00000000") {
-    return ParseDate(absl::StrCat(text.substr(0, 4), "-", text.substr(4, 2), "-", text.substr(6))).has_value();
-  }
-  std::ranges::replace_if(shape, [](char c) { return c == '/' || c == '.' || c == '_'; }, '-');
-  return absl::StartsWith(shape, "0000-0") || shape == "00-00-0000" || shape == "0-00-0000" || shape == "00-0-0000" ||
-         shape == "0-0-0000";
 }
 
 // Whether a shortened date, such as '2026-07', does what it seems to as this literal of `condition`.

@@ -15,13 +15,23 @@ bool IsHidden(absl::string_view name) {
 
 bool IsDataFile(const Object& object) { return !object.IsFolder() && object.size > 0 && !IsHidden(object.name); }
 
-absl::StatusOr<std::vector<Object>> ListDataFiles(const ObjectStore& store, absl::string_view folder) {
-  std::vector<Object> files;
-  RETURN_IF_ERROR(store.Walk(folder, "", [&](const Object& object) {
-    if (IsDataFile(object)) files.push_back(object);
-    return true;
+absl::Status WalkDataFiles(const ObjectStore& store, absl::string_view folder, absl::string_view after,
+                           FileVisitor visit) {
+  absl::StatusOr<bool> go_on = true;
+  RETURN_IF_ERROR(store.Walk(folder, after, [&](const Object& object) {
+    if (IsDataFile(object)) go_on = visit(object);
+    return go_on.value_or(false);
   }));
-  return files;
+  return go_on.status();
+}
+
+absl::StatusOr<bool> HasDataFile(const ObjectStore& store, absl::string_view folder) {
+  bool found = false;
+  RETURN_IF_ERROR(WalkDataFiles(store, folder, "", [&](const Object&) {
+    found = true;
+    return false;
+  }));
+  return found;
 }
 
 }  // namespace gluepot::lake

@@ -1,8 +1,6 @@
 // Which files under a location hold a table's rows.
 #pragma once
 
-#include <vector>
-
 #include "server/lake/object_store.h"
 
 namespace gluepot::lake {
@@ -13,7 +11,12 @@ bool IsHidden(absl::string_view name);
 // Not a folder, not hidden and not empty.
 bool IsDataFile(const Object& object);
 
-// The data files under `folder`, at any depth as on Athena, in order.
-absl::StatusOr<std::vector<Object>> ListDataFiles(const ObjectStore& store, absl::string_view folder);
+// Visits the data files under `folder`, at any depth as on Athena, in order, beginning after the name `after`, for as
+// long as `visit` returns true.
+using FileVisitor = absl::FunctionRef<absl::StatusOr<bool>(const Object&)>;
+absl::Status WalkDataFiles(const ObjectStore& store, absl::string_view folder, absl::string_view after,
+                           FileVisitor visit);
+
+absl::StatusOr<bool> HasDataFile(const ObjectStore& store, absl::string_view folder);
 
 }  // namespace gluepot::lake

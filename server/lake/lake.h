@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "server/catalog/catalog.h"
+#include "server/lake/jobs.h"
 #include "server/lake/object_store.h"
 
 namespace gluepot::lake {
@@ -16,8 +17,11 @@ class Lake {
   // If there is none, the error names the flags to set.
   absl::StatusOr<const ObjectStore*> store() const;
 
+  Jobs& crawls() { return crawls_; }
+
  private:
   std::unique_ptr<ObjectStore> store_;
+  Jobs crawls_;  // Last, so that they stop first.
 };
 
 // What an operation that reads data files is given.

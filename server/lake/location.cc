@@ -1,5 +1,9 @@
 #include "server/lake/location.h"
 
+#include <re2/re2.h>
+
+#include <algorithm>
+
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -28,6 +32,20 @@ absl::StatusOr<Location> ParseLocation(absl::string_view location) {
 
 std::string AsFolder(absl::string_view location) {
   return absl::StrCat(location, absl::EndsWith(location, "/") ? "" : "/");
+}
+
+bool GlueTakesLocation(const std::string& location) {
+  constexpr int kMaxLocationCharacters = 2056;
+  static const RE2 allowed(R"([\t\n\r\x{20}-\x{FFFD}\x{10000}-\x{10FFFF}]*)");
+  const auto starts_character = [](unsigned char byte) { return (byte & 0xC0) != 0x80; };
+  return std::ranges::count_if(location, starts_character) <= kMaxLocationCharacters &&
+         RE2::FullMatch(location, allowed);
+}
+
+bool IsSameFolder(absl::string_view a, absl::string_view b) {
+  const absl::StatusOr<Location> first = ParseLocation(AsFolder(a));
+  const absl::StatusOr<Location> second = ParseLocation(AsFolder(b));
+  return first.ok() && second.ok() && first->bucket == second->bucket && first->key == second->key;
 }
 
 absl::Status CannotRead(absl::string_view location, absl::string_view cause, absl::string_view hint) {

@@ -19,6 +19,11 @@ absl::StatusOr<Location> ParseLocation(absl::string_view location);
 // With a final slash, so that a name can be added.
 std::string AsFolder(absl::string_view location);
 
+// Glue takes no location that is very long, or has a control character.
+bool GlueTakesLocation(const std::string& location);
+
+bool IsSameFolder(absl::string_view a, absl::string_view b);
+
 absl::Status CannotRead(absl::string_view location, absl::string_view cause, absl::string_view hint = {});
 
 }  // namespace gluepot::lake

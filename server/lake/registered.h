@@ -1,14 +1,22 @@
 #pragma once
 
 #include "gluepot/v1/partition.pb.h"
+#include "server/catalog/partition_query.h"
+#include "server/catalog/partition_row.h"
 #include "server/lake/table_view.h"
 
 namespace gluepot::lake {
 
-using PartitionVisitor = absl::FunctionRef<absl::Status(const v1::Partition&)>;
+absl::StatusOr<std::optional<v1::Partition>> FindRegistered(const TableView& view,
+                                                            const catalog::PartitionValues& values);
 
-// Visits the stored partitions that match `expression`, in no promised order, until the first error.
-absl::Status ForEachRegistered(const catalog::Call& call, const TableView& view, absl::string_view expression,
-                               PartitionVisitor visit);
+// Visits the stored partitions that match, from the entry `start` of the query's plan, while `visit` returns true.
+using EntryVisitor = absl::FunctionRef<absl::StatusOr<bool>(absl::string_view entry, const v1::Partition&)>;
+absl::Status WalkRegistered(const catalog::Call& call, const TableView& view, const catalog::PartitionQuery& query,
+                            absl::string_view start, EntryVisitor visit);
+
+// Visits all stored partitions, until the first error.
+absl::Status ForEachRegistered(const catalog::Call& call, const TableView& view,
+                               absl::FunctionRef<absl::Status(const v1::Partition&)> visit);
 
 }  // namespace gluepot::lake

@@ -1,27 +1,23 @@
 #include "server/lake/repair.h"
 
 #include "absl/strings/escaping.h"
-#include "absl/strings/match.h"
 #include "server/catalog/defaults.h"
 #include "server/catalog/errors.h"
 #include "server/lake/location.h"
 #include "server/lake/repair_step.h"
+#include "server/lake/table_format.h"
+#include "server/projection/projection.h"
 
 namespace gluepot::lake {
 namespace {
 
 constexpr int kDefaultMaxResults = 20'000;
 
-bool ParameterIs(const v1::Table& table, const std::string& name, absl::string_view value) {
-  const auto parameter = table.parameters().find(name);
-  return parameter != table.parameters().end() && absl::EqualsIgnoreCase(parameter->second, value);
-}
-
 absl::Status CheckRepairable(const TableView& view) {
   const auto refuse = [&](absl::string_view cause, absl::string_view hint) {
     return GlueError(kInvalidInput, absl::StrCat("Cannot repair ", view.table.name.ToString(), ": ", cause, "."), hint);
   };
-  if (ParameterIs(view.definition, "table_type", "iceberg")) {
+  if (IsIceberg(view.definition)) {
     return refuse("it is an Iceberg table", "Iceberg keeps its partitions in its own metadata files, not in Glue.");
   }
   if (view.definition.partition_keys().empty()) {
@@ -77,20 +73,11 @@ absl::Status RepairStep::Write(Change change) const {
   const catalog::TableName name = catalog::TableOf(request);
   ASSIGN_OR_RETURN(catalog::Transaction transaction,
                    request.dry_run() ? call.catalog.Read(call.caller) : call.catalog.WriteTable(call.caller, name));
-  ASSIGN_OR_RETURN(catalog::Table table, catalog::RequireTable(transaction, name));
-  ASSIGN_OR_RETURN(const std::string bytes, catalog::ReadDefinition(transaction, table));
-  ASSIGN_OR_RETURN(v1::Table definition, catalog::Parse<v1::Table>(bytes));
-  if (Identify(table, definition) != token.table()) return TableChanged(name);
-  TableView view{std::move(transaction), std::move(table), std::move(definition)};
+  ASSIGN_OR_RETURN(TableView view, TableView::In(std::move(transaction), name));
+  if (Identify(view.table, view.definition) != token.table()) return TableChanged(name);
   catalog::PartitionWriter writer(view.transaction, view.table);
   RETURN_IF_ERROR(change(view, writer));
   return request.dry_run() ? absl::OkStatus() : writer.Commit();
-}
-
-absl::StatusOr<std::optional<v1::Partition>> FindRegistered(const TableView& view,
-                                                            const catalog::PartitionValues& values) {
-  return view.transaction.Find<v1::Partition>(storage::Family::kRows,
-                                              storage::OwnerPrefix(view.table.owner) + storage::EncodeTexts(values));
 }
 
 absl::StatusOr<v1::RepairTableResponse> RepairTable(const Call& call, v1::RepairTableRequest& request) {
@@ -102,7 +89,7 @@ absl::StatusOr<v1::RepairTableResponse> RepairTable(const Call& call, v1::Repair
 
   RepairStep step{call, *store, request, std::move(token)};
   step.response.set_location(AsFolder(view.definition.storage_descriptor().location()));
-  step.response.set_projected(ParameterIs(view.definition, "projection.enabled", "true"));
+  step.response.set_projected(projection::IsProjected(view.definition));
   step.response.set_registered(0);
   if (step.token.adding()) {
     const v1::Table definition = TableView(std::move(view)).definition;  // The view ends here.

@@ -1,9 +1,5 @@
 // The second half of a repair: folders that are not partitions yet.
 
-#include <re2/re2.h>
-
-#include <algorithm>
-
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/types/span.h"
@@ -11,29 +7,16 @@
 #include "server/catalog/errors.h"
 #include "server/lake/location.h"
 #include "server/lake/partition_folders.h"
+#include "server/lake/registered.h"
 #include "server/lake/repair_step.h"
 
 namespace gluepot::lake {
 namespace {
 
-constexpr size_t kMaxLocationCharacters = 2056;
 constexpr size_t kBytesPerCommit = size_t{4} << 20;
 
 // The most that it can add to a reply: its path, and a reason that quotes the path, both escaped.
 size_t ReplyBytes(const Sighting& sighting) { return 5 * sighting.path.size() + 150; }
-
-bool GlueTakesLocation(const std::string& location) {
-  static const RE2 allowed(R"([\t\n\r\x{20}-\x{FFFD}\x{10000}-\x{10FFFF}]*)");
-  const auto starts_character = [](unsigned char byte) { return (byte & 0xC0) != 0x80; };
-  return std::cmp_less_equal(std::ranges::count_if(location, starts_character), kMaxLocationCharacters) &&
-         RE2::FullMatch(location, allowed);
-}
-
-bool IsSameFolder(absl::string_view a, absl::string_view b) {
-  const absl::StatusOr<Location> first = ParseLocation(AsFolder(a));
-  const absl::StatusOr<Location> second = ParseLocation(AsFolder(b));
-  return first.ok() && second.ok() && first->bucket == second->bucket && first->key == second->key;
-}
 
 class Registrar {
  public:

@@ -44,7 +44,7 @@ absl::StatusOr<Suspects> FindSuspects(const RepairStep& step, TableView view, si
   Suspects suspects;
   if (view.table.record.partition_count() == 0) return suspects;
   ASSIGN_OR_RETURN(const absl::flat_hash_set<std::string> folders, ListFolders(step));
-  RETURN_IF_ERROR(ForEachRegistered(step.call, view, "", [&](const v1::Partition& partition) {
+  RETURN_IF_ERROR(ForEachRegistered(step.call, view, [&](const v1::Partition& partition) {
     const std::string& location = partition.storage_descriptor().location();
     const std::string folder = AsFolder(location);
     absl::string_view name = folder;

@@ -31,9 +31,6 @@ struct RepairStep {
   v1::RepairTableResponse response;
 };
 
-absl::StatusOr<std::optional<v1::Partition>> FindRegistered(const TableView& view,
-                                                            const catalog::PartitionValues& values);
-
 // The two halves of a repair. Each fills the response, moves the token on, and returns whether it has finished.
 absl::StatusOr<bool> FindMissing(RepairStep& step, TableView view);
 absl::StatusOr<bool> AddFolders(RepairStep& step, const v1::Table& definition);

@@ -1,4 +1,4 @@
-#include "server/api/validation.h"
+#include "server/validation/validation.h"
 
 #include <limits>
 #include <string>
@@ -26,7 +26,7 @@ absl::Status Check(absl::string_view json) {
   ASSIGN_OR_RETURN(const std::string wire, codec::JsonToWire(*Request::descriptor(), json));
   Request request;
   EXPECT_TRUE(request.ParseFromString(wire));
-  return Validate(request, wire);
+  return validation::Validate(request, wire);
 }
 
 // Checks a request about table `d.t` that also has `members`.
@@ -191,7 +191,7 @@ TEST(ValidateTest, RefusesTimesThatClientsCannotReadBack) {
   const auto check = [](double seconds) {
     v1::PartitionInput input;
     input.set_last_access_time(seconds);
-    return Validate(input, input.SerializeAsString());
+    return validation::Validate(input, input.SerializeAsString());
   };
   for (const double seconds : {-62135596800.0, 0.0, 253402300799.5}) EXPECT_OK(check(seconds));
   using Limits = std::numeric_limits<double>;
@@ -205,11 +205,11 @@ TEST(ValidateTest, TakesAnEmptyCatalogIdOrTokenAsAbsent) {
   v1::GetDatabasesRequest request;
   request.set_catalog_id("");
   request.set_next_token("");
-  EXPECT_OK(Validate(request, request.SerializeAsString()));
+  EXPECT_OK(validation::Validate(request, request.SerializeAsString()));
   EXPECT_EQ(request.SerializeAsString(), "");
 
   request.set_next_token("t");
-  EXPECT_OK(Validate(request, request.SerializeAsString()));
+  EXPECT_OK(validation::Validate(request, request.SerializeAsString()));
   EXPECT_EQ(request.next_token(), "t");
 }
 
@@ -219,7 +219,7 @@ TEST(ValidateTest, DropsWhatMustNotBeStored) {
   v1::Column& column = *storage.add_columns();
   ASSERT_TRUE(column.ParseFromString("\x0a\x01n\x78\x01"));
   for (const uint32_t number : {11, 3, 1, 2, 11, 77, 99}) storage.add_sent_empty(number);
-  EXPECT_OK(Validate(input, input.SerializeAsString()));
+  EXPECT_OK(validation::Validate(input, input.SerializeAsString()));
   EXPECT_THAT(storage.sent_empty(), ElementsAre(3, 11));
   EXPECT_EQ(column.SerializeAsString(), "\x0a\x01n");
 }
@@ -229,7 +229,7 @@ TEST(ValidateTest, KeepsTheLastValueOfARepeatedMapKey) {
                                       R"({"Name": "d", "Parameters": {"k": "3", "k": "1", "a": "b", "k": "2"}})");
   v1::DatabaseInput input;
   ASSERT_TRUE(input.ParseFromString(wire.value()));
-  EXPECT_OK(Validate(input, input.SerializeAsString()));
+  EXPECT_OK(validation::Validate(input, input.SerializeAsString()));
   std::string json;
   EXPECT_OK(codec::AppendWireAsJson(*v1::DatabaseInput::descriptor(), input.SerializeAsString(), json));
   EXPECT_THAT(json, testing::AnyOf(R"({"Name":"d","Parameters":{"k":"2","a":"b"}})",

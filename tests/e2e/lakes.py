@@ -1,9 +1,12 @@
 """Data files for the lake's tests. A server started with `--s3-dir root` finds s3://bucket/key at root/bucket/key."""
 
 import itertools
+import json
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+
+from support import wait_until
 
 SAMPLE_FILTER = "dt BETWEEN '2026-07-10' AND '2026-07-11' AND region = 'ap-northeast-2'"
 SAMPLE_VALUES = list(
@@ -26,3 +29,51 @@ def write_sample_layout(folder):
     for number, (dt, region, hour) in enumerate(SAMPLE_VALUES):
         rows = {"order_id": [2 * number, 2 * number + 1], "status": ["paid", "open"]}
         write_parquet(folder / f"dt={dt}/region={region}/hour={hour}/part-0.parquet", rows)
+
+
+SAMPLE_PROJECTION = {
+    "projection.enabled": "true",
+    "projection.dt.type": "date",
+    "projection.dt.format": "yyyy-MM-dd",
+    "projection.dt.range": "2026-07-01,2026-07-31",
+    "projection.region.type": "enum",
+    "projection.region.values": "ap-northeast-2,us-east-1",
+    "projection.hour.type": "integer",
+    "projection.hour.range": "0,23",
+    "projection.hour.digits": "2",
+}
+
+
+def columns(**types):
+    return [{"Name": name, "Type": type_} for name, type_ in types.items()]
+
+
+def projection(**keys):
+    """The table properties that give each key the projection properties in its dict."""
+    properties = {f"projection.{key}.{name}": value for key in keys for name, value in keys[key].items()}
+    return {"projection.enabled": "true"} | properties
+
+
+def json_of(cli, *args, returncode=0):
+    done = cli("--format", "json", *args)
+    assert done.returncode == returncode, done.stderr
+    return json.loads(done.stdout)
+
+
+def create_crawler(glue, *paths, name="c", **more):
+    targets = {"S3Targets": [{"Path": path} for path in paths]}
+    glue.create_crawler(**{"Name": name, "Role": "r", "DatabaseName": "lake", "Targets": targets} | more)
+
+
+def last_crawl(glue, name="c"):
+    """Waits for the crawl to end."""
+    wait_until(lambda: glue.get_crawler(Name=name)["Crawler"]["State"] == "READY")
+    return glue.get_crawler(Name=name)["Crawler"]["LastCrawl"]
+
+
+def crawl(glue, name="c"):
+    """Runs the crawler to a good end, and returns the tables of the database lake by name."""
+    glue.start_crawler(Name=name)
+    last = last_crawl(glue, name)
+    assert last["Status"] == "SUCCEEDED", last
+    return {table["Name"]: table for table in glue.get_tables(DatabaseName="lake")["TableList"]}

@@ -19,6 +19,8 @@ LISTINGS = {
     "GetPartitionIndexes": TABLE,
     "GetUserDefinedFunctions": {"Pattern": ".*"},
     "GetResourcePolicies": {},
+    "GetCrawlers": {},
+    "ListCrawlers": {},
 }
 
 

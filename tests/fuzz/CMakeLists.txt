@@ -7,12 +7,13 @@ if(NOT GLUEPOT_FUZZ)
   # Only compiled, so that they keep up with the code.
   add_library(fuzz_targets OBJECT ${targets})
   target_compile_options(fuzz_targets PRIVATE -O0)
-  target_link_libraries(fuzz_targets PRIVATE gluepot_settings gluepot_generated)
+  target_link_libraries(fuzz_targets PRIVATE gluepot_settings gluepot_generated gluepot_parquet_messages)
   return()
 endif()
 
 # Not under test, and slow to optimise.
 target_compile_options(gluepot_generated PRIVATE -O0)
+target_compile_options(gluepot_parquet_messages PRIVATE -fsanitize=fuzzer-no-link)
 
 foreach(file IN LISTS targets)
   cmake_path(GET file STEM name)
@@ -25,5 +26,5 @@ foreach(file IN LISTS targets)
   target_compile_options(${name} PRIVATE -fsanitize=fuzzer)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   target_link_libraries(${name} PRIVATE gluepot_errors gluepot_messages simdjson::simdjson PkgConfig::RE2
-    PkgConfig::UTF8PROC)
+    PkgConfig::UTF8PROC gluepot_parquet_messages)
 endforeach()

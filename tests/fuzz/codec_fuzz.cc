@@ -1,6 +1,6 @@
 // The JSON codec and validation. The first byte picks a request or a response; the rest is tried as its JSON, as
 // HTTP delivers it, and as its wire format, as gRPC does.
-// Sources: proto/codec/*.cc server/api/validation*.cc server/catalog/encoding.cc
+// Sources: proto/codec/*.cc server/validation/*.cc server/catalog/encoding.cc
 
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/message.h>
@@ -13,8 +13,8 @@
 
 #include "absl/strings/str_replace.h"
 #include "proto/codec/json.h"
-#include "server/api/validation.h"
 #include "server/catalog/encoding.h"
+#include "server/validation/validation.h"
 #include "tests/fuzz/require.h"
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
@@ -48,8 +48,8 @@ std::unique_ptr<pb::Message> ParseWire(const pb::Descriptor& type, absl::string_
 
 // What a client would read back if `message` were stored. Absent if validation refuses it.
 std::optional<std::string> StoredAsJson(pb::Message& message, absl::string_view wire) {
-  const absl::Status status = api::Validate(message, wire);
-  REQUIRE(api::Validate(message, catalog::Serialize(message)) == status);  // However the message was encoded.
+  const absl::Status status = validation::Validate(message, wire);
+  REQUIRE(validation::Validate(message, catalog::Serialize(message)) == status);  // However the message was encoded.
   if (!status.ok()) {
     RequireRefusal(status);
     return std::nullopt;

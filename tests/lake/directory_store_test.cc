@@ -136,7 +136,13 @@ TEST_F(DirectoryStoreTest, OdditiesUnderHiddenNamesFailNoListing) {
   fs::create_symlink(root_.native() + "-sibling", root_ / "b/t/_tmp/out");
   ASSERT_EQ(mkfifo((root_ / "b/t/_tmp/pipe").c_str(), 0600), 0);
   EXPECT_THAT(Names("s3://b/t"), ElementsAre(".#lock", "_tmp/", "_tmp/loop/", "_tmp/out", "_tmp/pipe", "data"));
-  EXPECT_THAT(ListDataFiles(*store_, "s3://b/t").value(), ElementsAre(testing::Field(&Object::size, 10)));
+  std::vector<int64_t> sizes;
+  const auto note_size = [&](const Object& file) {
+    sizes.push_back(file.size);
+    return true;
+  };
+  ASSERT_TRUE(WalkDataFiles(*store_, "s3://b/t", "", note_size).ok());
+  EXPECT_THAT(sizes, ElementsAre(10));
   EXPECT_THAT(Walk("s3://b/t/_tmp"), IsRefused(kInvalidInput, HasSubstr("_tmp")));
 }
 

@@ -10,8 +10,10 @@
 #include "client/cli/commands.h"
 #include "client/cli/json_output.h"
 #include "client/cli/output.h"
+#include "client/cli/partition_options.h"
 #include "client/library/paging.h"
 #include "gluepot/v1/partition.pb.h"
+#include "gluepot/v1/projection.pb.h"
 #include "gluepot/v1/table.pb.h"
 
 namespace gluepot::cli {
@@ -28,21 +30,35 @@ absl::StatusOr<int64_t> LimitOf(const Invocation& invocation) {
   return GlueError(kUsageError, "--limit must be a whole number above 0, not '" + invocation.Text(kLimit) + "'");
 }
 
+using PagePrinter = absl::FunctionRef<absl::Status(const Partitions&)>;
+
 // Prints each page as it arrives, so that memory does not grow with the table.
-absl::Status PrintPages(const Invocation& invocation, const TableName& name, int64_t limit,
-                        absl::FunctionRef<absl::Status(const Partitions&)> print) {
-  auto request = RequestFor<v1::GetPartitionsRequest>(name);
+template <typename Request>
+absl::Status PrintPagesOf(const Invocation& invocation, Request request, int64_t limit, PagePrinter print) {
   if (invocation.Has(kWhereOption)) request.set_expression(invocation.Text(kWhereOption));
   request.set_max_results(static_cast<int>(std::min(limit, kLargestPage)));
-  request.set_exclude_column_schema(!invocation.json);
   for (client::Pager pager(invocation.client, request); pager.HasNext() && limit > 0;) {
-    ASSIGN_OR_RETURN(v1::GetPartitionsResponse page, pager.Next());
+    ASSIGN_OR_RETURN(auto page, pager.Next());
     while (page.partitions_size() > limit) page.mutable_partitions()->RemoveLast();
     limit -= page.partitions_size();
     RETURN_IF_ERROR(print(page.partitions()));
     RETURN_IF_ERROR(FlushOutput());
   }
   return absl::OkStatus();
+}
+
+absl::Status PrintPages(const Invocation& invocation, const TableName& name, int64_t limit, PagePrinter print) {
+  if (!invocation.Has(kRegisteredFlag)) {
+    auto projected = RequestFor<v1::ProjectPartitionsRequest>(name);
+    RETURN_IF_ERROR(SetNow(invocation, projected));
+    if (invocation.Has(kWhereOption)) projected.set_expression(invocation.Text(kWhereOption));
+    projected.set_max_results(1);
+    ASSIGN_OR_RETURN(const auto first, invocation.client.Call(projected));
+    if (first.projected()) return PrintPagesOf(invocation, projected, limit, print);
+  }
+  auto request = RequestFor<v1::GetPartitionsRequest>(name);
+  request.set_exclude_column_schema(!invocation.json);
+  return PrintPagesOf(invocation, request, limit, print);
 }
 
 absl::Status ListAsJson(const Invocation& invocation, const TableName& name, int64_t limit) {
@@ -94,7 +110,7 @@ Command PartitionsCommand() {
       .summary = "List a table's partitions, or those that match a filter",
       .examples = {"gluepot partitions analytics.orders --limit 10",
                    "gluepot partitions analytics.orders --where \"dt = '2026-07-10' AND region = 'us-east-1'\""},
-      .arguments = {kTableArgument, kWhereOption, kLimit},
+      .arguments = {kTableArgument, kWhereOption, kLimit, kRegisteredFlag, kNowOption},
       .run = ListPartitions,
   };
 }

@@ -1,10 +1,6 @@
-#include <cerrno>
-#include <cstring>
-#include <fstream>
-
 #include "absl/strings/str_cat.h"
 #include "client/cli/commands.h"
-#include "client/cli/json_input.h"
+#include "client/cli/input_file.h"
 #include "client/cli/json_output.h"
 #include "client/cli/output.h"
 #include "client/library/paging.h"
@@ -18,21 +14,10 @@ constexpr Argument kFile{"FILE", Argument::Kind::kRequired, "An IAM policy docum
 // Far more than the server takes.
 constexpr size_t kMaxFileBytes = size_t{1} << 20;
 
-absl::StatusOr<std::string> ReadPolicy(const std::string& path) {
-  std::ifstream file(path == "-" ? "/dev/stdin" : path, std::ios::binary);
-  std::string text(kMaxFileBytes, '\0');
-  file.read(text.data(), std::ssize(text));
-  if (file.good()) return GlueError(kCommandFailed, path + " is too large to be a policy.");
-  if (!file.eof()) return GlueError(kCommandFailed, absl::StrCat("Cannot read ", path, ": ", std::strerror(errno)));
-  text.resize(file.gcount());
-  if (IsUtf8(text)) return text;
-  return GlueError(kCommandFailed, path + " is not UTF-8.", "Save it as UTF-8. Windows PowerShell's > writes UTF-16.");
-}
-
 absl::Status Set(const Invocation& invocation) {
   v1::SetAccessPolicyRequest request;
   request.set_access_key(invocation.Text(kAccessKey));
-  ASSIGN_OR_RETURN(*request.mutable_policy_in_json(), ReadPolicy(invocation.Text(kFile)));
+  ASSIGN_OR_RETURN(*request.mutable_policy_in_json(), ReadTextFile(invocation.Text(kFile), kMaxFileBytes));
   ASSIGN_OR_RETURN(const auto response, invocation.client.Call(request));
   if (invocation.json) return PrintJson(response);
   PrintLine(absl::StrCat(request.access_key(), " may now do only what the policy allows."));

@@ -1,4 +1,4 @@
-#include "server/api/validation_text.h"
+#include "server/validation/text.h"
 
 #include <re2/re2.h>
 
@@ -6,7 +6,7 @@
 
 #include "absl/strings/match.h"
 
-namespace gluepot::api {
+namespace gluepot::validation {
 namespace {
 
 using v1::Rules;
@@ -81,4 +81,4 @@ PatternText DescribePattern(Rules::Pattern pattern) {
   }
 }
 
-}  // namespace gluepot::api
+}  // namespace gluepot::validation

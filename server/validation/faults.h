@@ -9,7 +9,7 @@
 #include "absl/strings/string_view.h"
 #include "proto/codec/schema.h"
 
-namespace gluepot::api {
+namespace gluepot::validation {
 
 // Where a value is in a request. It is spelled out only if the value is at fault.
 struct Place {
@@ -50,4 +50,4 @@ class Faults {
   absl::Status invalid_input_;
 };
 
-}  // namespace gluepot::api
+}  // namespace gluepot::validation

@@ -6,7 +6,7 @@
 #include "absl/strings/string_view.h"
 #include "gluepot/v1/rules.pb.h"
 
-namespace gluepot::api {
+namespace gluepot::validation {
 
 // In UTF-16 units, as Java counts: a character beyond U+FFFF counts twice.
 int64_t TextLength(absl::string_view text);
@@ -20,4 +20,4 @@ struct PatternText {
 
 PatternText DescribePattern(v1::Rules::Pattern pattern);
 
-}  // namespace gluepot::api
+}  // namespace gluepot::validation

@@ -1,4 +1,4 @@
-#include "server/api/validation_values.h"
+#include "server/validation/values.h"
 
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/message.h>
@@ -13,7 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
-namespace gluepot::api {
+namespace gluepot::validation {
 namespace {
 
 using codec::Member;
@@ -94,4 +94,4 @@ std::string JavaName(const Member& member) {
   return name;
 }
 
-}  // namespace gluepot::api
+}  // namespace gluepot::validation

@@ -1,14 +1,14 @@
-#include "server/api/validation_faults.h"
+#include "server/validation/faults.h"
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "proto/glue_error.h"
-#include "server/api/validation_text.h"
-#include "server/api/validation_values.h"
+#include "server/validation/text.h"
+#include "server/validation/values.h"
 
-namespace gluepot::api {
+namespace gluepot::validation {
 namespace {
 
 constexpr size_t kMaxListedViolations = 10;
@@ -128,4 +128,4 @@ void Faults::AddInvalidInput(absl::string_view message, absl::string_view hint) 
   if (invalid_input_.ok()) invalid_input_ = GlueError(kInvalidInput, message, hint);
 }
 
-}  // namespace gluepot::api
+}  // namespace gluepot::validation

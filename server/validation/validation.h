@@ -7,10 +7,10 @@ namespace google::protobuf {
 class Message;
 }
 
-namespace gluepot::api {
+namespace gluepot::validation {
 
 // Checks `request`, which was parsed from `wire`, against the rules in its field options and refuses as Glue does. Also
 // drops what must never be stored, such as unknown fields. Thread-safe.
 absl::Status Validate(google::protobuf::Message& request, absl::string_view wire);
 
-}  // namespace gluepot::api
+}  // namespace gluepot::validation

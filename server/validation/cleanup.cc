@@ -1,4 +1,4 @@
-#include "server/api/validation_cleanup.h"
+#include "server/validation/cleanup.h"
 
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/message.h>
@@ -8,7 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 
-namespace gluepot::api {
+namespace gluepot::validation {
 namespace {
 
 using codec::Member;
@@ -75,4 +75,4 @@ void CleanUp(Message& message, const Schema& schema) {
   }
 }
 
-}  // namespace gluepot::api
+}  // namespace gluepot::validation

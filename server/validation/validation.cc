@@ -1,4 +1,4 @@
-#include "server/api/validation.h"
+#include "server/validation/validation.h"
 
 #include <google/protobuf/message.h>
 
@@ -13,12 +13,12 @@
 #include "gluepot/v1/rules.pb.h"
 #include "proto/codec/schema.h"
 #include "proto/codec/wire.h"
-#include "server/api/validation_cleanup.h"
-#include "server/api/validation_faults.h"
-#include "server/api/validation_text.h"
-#include "server/api/validation_values.h"
+#include "server/validation/cleanup.h"
+#include "server/validation/faults.h"
+#include "server/validation/text.h"
+#include "server/validation/values.h"
 
-namespace gluepot::api {
+namespace gluepot::validation {
 namespace {
 
 using codec::Member;
@@ -269,4 +269,4 @@ absl::Status Validate(Message& request, absl::string_view wire) {
   return Check(request.SerializeAsString(), schema).faults.ToStatus();
 }
 
-}  // namespace gluepot::api
+}  // namespace gluepot::validation

@@ -6,7 +6,7 @@
 #include "absl/strings/string_view.h"
 #include "proto/codec/schema.h"
 
-namespace gluepot::api {
+namespace gluepot::validation {
 
 // A member of the encoded message `owner`, as Java's toString prints it: `[PartitionValueList(values=[a, b])]`,
 // `{key=value}`, `null`.
@@ -15,4 +15,4 @@ std::string JavaText(absl::string_view owner, const codec::Member& member);
 // The member's name in lowerCamel.
 std::string JavaName(const codec::Member& member);
 
-}  // namespace gluepot::api
+}  // namespace gluepot::validation

@@ -1,0 +1,127 @@
+#include "gluepot/v1/drift.pb.h"
+
+#include <algorithm>
+#include <map>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "client/cli/commands.h"
+#include "client/cli/json_output.h"
+#include "client/cli/output.h"
+#include "client/cli/partition_options.h"
+#include "client/cli/progress.h"
+#include "client/library/paging.h"
+
+namespace gluepot::cli {
+namespace {
+
+using Report = v1::FindDriftResponse;
+
+constexpr Argument kFiles{"--files", Argument::Kind::kFlag, "Also compare the schema of each Parquet file"};
+constexpr Argument kRequire{"--require", Argument::Kind::kOptional, "Columns that must not be missing", "A,B"};
+constexpr Argument kVersions{"--versions", Argument::Kind::kPair, "Compare version B of the table with version A",
+                             "A B"};
+constexpr int kMembersShown = 20;
+
+absl::StatusOr<v1::FindDriftRequest> RequestOf(const Invocation& invocation) {
+  ASSIGN_OR_RETURN(auto request, RequestForPartitions<v1::FindDriftRequest>(invocation));
+  request.set_files(invocation.Has(kFiles));
+  if (invocation.Has(kRequire)) {
+    for (const absl::string_view name : absl::StrSplit(invocation.Text(kRequire), ',', absl::SkipWhitespace())) {
+      request.add_required_columns(std::string(absl::StripAsciiWhitespace(name)));
+    }
+    if (request.required_columns().empty()) return GlueError(kUsageError, "--require names no column");
+  }
+  if (!invocation.Has(kVersions)) return request;
+  if (invocation.Has(kFiles) || invocation.Has(kWhereOption)) {
+    return GlueError(kUsageError, "--versions goes with neither --files nor --where");
+  }
+  request.mutable_versions()->Assign(invocation.List(kVersions).begin(), invocation.List(kVersions).end());
+  return request;
+}
+
+absl::StatusOr<Report> Fetch(const client::Client& client, const v1::FindDriftRequest& request) {
+  Report report;
+  std::map<std::string, v1::DriftedSchema*> schemas;
+  Progress progress(request.files() ? "files" : "partitions");
+  for (client::Pager pager(client, request); pager.HasNext();) {
+    ASSIGN_OR_RETURN(const Report page, pager.Next());
+    for (const v1::DriftedSchema& schema : page.schemas()) {
+      if (v1::DriftedSchema*& merged = schemas[schema.id()]; merged == nullptr) {
+        merged = &(*report.add_schemas() = schema);
+      } else {
+        merged->mutable_members()->MergeFrom(schema.members());
+      }
+    }
+    report.mutable_unreadable()->MergeFrom(page.unreadable());
+    report.set_partitions(report.partitions() + page.partitions());
+    report.set_files(report.files() + page.files());
+    progress.Advance(request.files() ? page.files() : page.partitions());
+  }
+  return report;
+}
+
+void PrintSchema(const v1::DriftedSchema& schema) {
+  const int count = schema.members_size();
+  if (schema.source() == "VERSION") {
+    PrintLine(absl::StrCat("Version ", schema.id(), ":"));
+  } else {
+    PrintLine(absl::StrCat(count, " ", absl::AsciiStrToLower(schema.source()), count == 1 ? ":" : "s:"));
+    for (int i = 0; i < std::min(count, kMembersShown); ++i) PrintLine("  " + schema.members(i));
+    if (count > kMembersShown)
+      PrintLine(absl::StrCat("  and ", count - kMembersShown, " more, which --format json names"));
+  }
+  TextTable text;
+  for (const v1::SchemaChange& change : schema.changes()) {
+    const std::string verdict = absl::StrReplaceAll(
+        change.verdict(),
+        {{"UPDATE_TABLE", "update the table"}, {"NEEDS_CAST", "needs a cast"}, {"ALLOWED", "allowed"}});
+    text.AddRow(
+        {"  -> " + verdict, absl::StrCat(change.column(), change.has_column() ? ": " : "", change.description())});
+  }
+  text.Print();
+}
+
+bool Fails(const v1::DriftedSchema& schema) {
+  return std::ranges::any_of(schema.changes(), [](const v1::SchemaChange& change) {
+    return change.verdict() == "FAIL" || change.verdict() == "QUARANTINE";
+  });
+}
+
+absl::Status Drift(const Invocation& invocation) {
+  ASSIGN_OR_RETURN(const v1::FindDriftRequest request, RequestOf(invocation));
+  ASSIGN_OR_RETURN(const Report report, Fetch(invocation.client, request));
+  if (invocation.json) {
+    RETURN_IF_ERROR(PrintJson(report));
+  } else {
+    for (const v1::DriftedSchema& schema : report.schemas()) PrintSchema(schema);
+    for (const std::string& error : report.unreadable()) PrintLine(error);
+    if (request.versions().empty()) {
+      PrintLine(absl::StrCat("Partitions: ", report.partitions(),
+                             request.files() ? absl::StrCat(". Files: ", report.files()) : "",
+                             ". Schemas that differ: ", report.schemas_size(), "."));
+    } else if (report.schemas().empty()) {
+      PrintLine("The two versions have the same columns and keys.");
+    }
+  }
+  if (!report.unreadable().empty()) return GlueError(kCommandFailed, "Some data files cannot be read.");
+  if (std::ranges::none_of(report.schemas(), Fails)) return absl::OkStatus();
+  return GlueError(kCommandFailed, "A required column is missing, or a change is incompatible.");
+}
+
+}  // namespace
+
+Command DriftCommand() {
+  return {
+      .name = "drift",
+      .summary = "Compare the schemas of partitions, files or versions with a table's",
+      .examples = {"gluepot drift analytics.orders --files --require order_id,amount",
+                   "gluepot drift analytics.orders --versions 0 1"},
+      .arguments = {kTableArgument, kFiles, kRequire, kVersions, kWhereOption, kRegisteredFlag, kNowOption},
+      .run = Drift,
+  };
+}
+
+}  // namespace gluepot::cli

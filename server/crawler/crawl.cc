@@ -1,0 +1,118 @@
+#include "server/crawler/crawl.h"
+
+#include <spdlog/spdlog.h>
+
+#include <set>
+
+#include "proto/printable.h"
+#include "server/catalog/errors.h"
+#include "server/crawler/publisher.h"
+#include "server/lake/partition_folders.h"
+#include "server/validation/validation.h"
+
+namespace gluepot::crawler {
+namespace {
+
+constexpr size_t kMaxErrorBytes = 2048;
+
+absl::Status Lacking(absl::string_view what) {
+  return absl::UnimplementedError(
+      absl::StrCat("gluepot crawls only Parquet files in S3Targets, and cannot crawl with ", what, "."));
+}
+
+absl::Status CheckSupported(const v1::Crawler& crawler) {
+  for (const std::string& kind : catalog::TargetKindsOf(crawler)) {
+    if (kind != "S3Targets") return Lacking(kind);
+  }
+  if (!crawler.classifiers().empty()) return Lacking("Classifiers");
+  if (crawler.recrawl_policy().recrawl_behavior() == "CRAWL_EVENT_MODE") return Lacking("CRAWL_EVENT_MODE");
+  for (const v1::S3Target& target : crawler.targets().s3_targets()) {
+    if (!target.connection_name().empty()) return Lacking("a ConnectionName");
+  }
+  return absl::OkStatus();
+}
+
+// What Glue would refuse of it, so that a crawl fails before it has written anything.
+absl::Status CheckStorable(const FoundTable& found, const Definitions& definitions) {
+  const auto refuse = [](const std::string& location, absl::string_view cause) {
+    return absl::InvalidArgumentError(absl::StrCat("Cannot register ", location, ": ", cause));
+  };
+  v1::CreateTableRequest request = definitions.NewTable(found, definitions.NamesFor(found).back());
+  if (const absl::Status valid = validation::Validate(request, catalog::Serialize(request)); !valid.ok()) {
+    return refuse(found.location, valid.message());
+  }
+  if (std::set(found.keys.begin(), found.keys.end()).size() < found.keys.size()) {
+    return refuse(found.location, "a key comes twice in " + catalog::Bracketed(found.keys) + ".");
+  }
+  std::set<std::vector<std::string>> seen;
+  for (const FoundPartition& partition : found.partitions) {
+    const auto is_storable = [](const std::string& value) { return !value.empty() && lake::IsUtf8(value); };
+    if (!std::ranges::all_of(partition.values, is_storable))
+      return refuse(partition.location, "a value is empty or not UTF-8.");
+    if (!seen.insert(partition.values).second) return refuse(partition.location, "another folder has the same values.");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Crawl(const lake::Call& call, const catalog::Crawler& crawler, const std::stop_token& stop) {
+  RETURN_IF_ERROR(CheckSupported(crawler.definition));
+  ASSIGN_OR_RETURN(const lake::ObjectStore* store, call.lake.store());
+  ASSIGN_OR_RETURN(const auto configuration, catalog::ConfigurationOf(crawler.definition));
+  const auto& targets = crawler.definition.targets().s3_targets();
+  std::vector<FoundTable> tables;
+  for (const v1::S3Target& target : targets) {
+    ASSIGN_OR_RETURN(const Folder root, Survey(*store, target, stop));
+    RETURN_IF_ERROR(FindTables(root, LocationOf(target), configuration.grouping(), tables));
+  }
+  const auto& output = configuration.crawler_output().tables();
+  if (output.has_table_threshold() && std::ssize(tables) > output.table_threshold()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "The crawler found ", tables.size(), " tables, and its TableThreshold is ", output.table_threshold(), "."));
+  }
+  const Definitions definitions(crawler.definition, configuration);
+  for (const FoundTable& table : tables) RETURN_IF_ERROR(CheckStorable(table, definitions));
+
+  Publisher publisher(call, *store, crawler, definitions);
+  if (!tables.empty()) RETURN_IF_ERROR(publisher.CreateDatabaseIfMissing());
+  for (const FoundTable& table : tables) RETURN_IF_ERROR(publisher.Publish(table));
+  for (const v1::S3Target& target : targets) RETURN_IF_ERROR(publisher.RetireTables(LocationOf(target)));
+  return absl::OkStatus();
+}
+
+absl::Status StoreOutcome(const lake::Call& call, const catalog::Crawler& started, const absl::Status& outcome) {
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  ASSIGN_OR_RETURN(std::optional<catalog::Crawler> current,
+                   catalog::FindCrawler(transaction, started.definition.name()));
+  if (!current || current->record.crawl_id() != started.record.crawl_id()) return absl::OkStatus();
+  EndCrawl(outcome, *current);
+  catalog::SaveCrawler(transaction, *current);
+  return transaction.Commit();
+}
+
+}  // namespace
+
+void RunCrawl(catalog::Catalog& catalog, const catalog::Caller& caller, lake::Lake& lake,
+              const catalog::Crawler& crawler, const std::stop_token& stop) {
+  const auto is_stopped = [&] { return stop.stop_requested(); };
+  std::optional<catalog::ScanReport> unused;
+  const lake::Call call{{catalog, caller, is_stopped, unused}, lake};
+  const absl::Status outcome = Crawl(call, crawler, stop);
+  const absl::Status stored = StoreOutcome(call, crawler, is_stopped() ? absl::CancelledError() : outcome);
+  if (!stored.ok()) spdlog::error("Cannot store the end of a crawl: {}", Printable(stored.message()));
+}
+
+void EndCrawl(const absl::Status& outcome, catalog::Crawler& crawler) {
+  v1::LastCrawlInfo& last = *crawler.definition.mutable_last_crawl();
+  last.Clear();
+  last.set_start_time(crawler.record.crawl_started());
+  last.set_status(outcome.ok() ? "SUCCEEDED" : "CANCELLED");
+  if (!outcome.ok() && !absl::IsCancelled(outcome)) {
+    last.set_status("FAILED");
+    // The second pass mends a character that the cut has split.
+    last.set_error_message(Printable(Printable(outcome.message()).substr(0, kMaxErrorBytes - 12)));
+  }
+  crawler.record.clear_crawl_id();
+  crawler.record.clear_crawl_started();
+}
+
+}  // namespace gluepot::crawler

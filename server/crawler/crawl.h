@@ -1,0 +1,18 @@
+// One run of a crawler. docs/lake.md has the rules.
+#pragma once
+
+#include <stop_token>
+
+#include "server/catalog/crawler_records.h"
+#include "server/lake/lake.h"
+
+namespace gluepot::crawler {
+
+// Reads all that the targets hold before it writes any table. Ends by storing LastCrawl.
+void RunCrawl(catalog::Catalog& catalog, const catalog::Caller& caller, lake::Lake& lake,
+              const catalog::Crawler& crawler, const std::stop_token& stop);
+
+// Sets LastCrawl, and leaves the crawler READY.
+void EndCrawl(const absl::Status& outcome, catalog::Crawler& crawler);
+
+}  // namespace gluepot::crawler

@@ -1,0 +1,219 @@
+#include "server/crawler/crawlers.h"
+
+#include <algorithm>
+
+#include "absl/algorithm/container.h"
+#include "server/catalog/crawler_records.h"
+#include "server/catalog/defaults.h"
+#include "server/catalog/errors.h"
+#include "server/catalog/listing.h"
+#include "server/catalog/tags.h"
+#include "server/crawler/crawl.h"
+
+namespace gluepot::crawler {
+namespace {
+
+using catalog::Crawler;
+using catalog::Transaction;
+using States = lake::Jobs::States;
+
+constexpr size_t kMaxRunningCrawlers = 150;  // Glue's quota.
+
+// A crawl is running before its record says so, and until its record no longer does.
+struct Moment {
+  static absl::StatusOr<Moment> Read(const Call& call) {
+    std::optional<absl::StatusOr<Transaction>> transaction;
+    States states = call.lake.crawls().Read([&] { transaction.emplace(call.catalog.Read(call.caller)); });
+    RETURN_IF_ERROR(transaction->status());
+    return Moment{**std::move(transaction), std::move(states)};
+  }
+
+  static absl::StatusOr<Moment> Write(const Call& call) {
+    ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+    return Moment{std::move(transaction), call.lake.crawls().Read()};
+  }
+
+  bool IsRunning(const Crawler& crawler) const { return states.contains(crawler.record.crawl_id()); }
+
+  void EndIfCutOff(Crawler& crawler) const {
+    if (crawler.record.crawl_id() == 0 || IsRunning(crawler)) return;
+    EndCrawl(
+        absl::AbortedError("The crawl was cut off: the server ended or could not write, or a snapshot was restored."),
+        crawler);
+  }
+
+  v1::Crawler Describe(Crawler crawler) const {
+    EndIfCutOff(crawler);
+    const bool is_running = IsRunning(crawler);
+    v1::Crawler& sent = crawler.definition;
+    sent.set_state(is_running ? "RUNNING" : "READY");
+    if (is_running && states.at(crawler.record.crawl_id())) sent.set_state("STOPPING");
+    const absl::Duration elapsed = absl::Now() - absl::UnixEpoch() - absl::Seconds(crawler.record.crawl_started());
+    sent.set_crawl_elapsed_time(is_running ? absl::ToInt64Milliseconds(elapsed) : 0);
+    return sent;
+  }
+
+  Transaction transaction;
+  States states;
+};
+
+// Sets the members that the request has, and leaves the others.
+template <class Request>
+absl::Status Apply(const Request& request, v1::Crawler& crawler) {
+  if (request.has_schedule()) crawler.mutable_schedule()->set_schedule_expression(request.schedule());
+  if (absl::c_linear_search(request.sent_empty(), uint32_t{Request::kClassifiersFieldNumber}))
+    crawler.clear_classifiers();
+  ASSIGN_OR_RETURN(const auto given, catalog::InputOf<v1::Crawler>(request));
+  std::vector<const google::protobuf::FieldDescriptor*> members;
+  v1::Crawler::GetReflection()->ListFields(given, &members);
+  for (const auto* member : members) v1::Crawler::GetReflection()->ClearField(&crawler, member);
+  crawler.MergeFrom(given);
+  return catalog::SettleCrawler(crawler);
+}
+
+// StartCrawler and StopCrawler word this differently from the others.
+absl::StatusOr<Crawler> CrawlerToRun(const Transaction& transaction, const std::string& name) {
+  ASSIGN_OR_RETURN(std::optional<Crawler> crawler, catalog::FindCrawler(transaction, name));
+  if (crawler) return *std::move(crawler);
+  return GlueError(kEntityNotFound, "Crawler with name " + name + " does not exist");
+}
+
+constexpr absl::string_view kWaitForIt = "Wait until GetCrawler shows the State READY, or call StopCrawler.";
+
+using ItemOfCrawler = absl::FunctionRef<std::optional<std::string>(const Moment&, Crawler)>;
+
+template <class Response, class Request>
+absl::StatusOr<catalog::Encoded<Response>> List(const Call& call, const Request& request, catalog::PageBuilder page,
+                                                std::string selection, ItemOfCrawler item_of) {
+  ASSIGN_OR_RETURN(const Moment moment, Moment::Read(call));
+  const catalog::Listing listing{.prefix = storage::RecordKey(moment.transaction.catalog(), storage::Kind::kCrawler),
+                                 .selection = std::move(selection),
+                                 .token = request.next_token()};
+  const auto select = [&](absl::string_view, absl::string_view bytes) -> catalog::Item {
+    ASSIGN_OR_RETURN(Crawler crawler, Crawler::Decode(bytes));
+    return item_of(moment, std::move(crawler));
+  };
+  ASSIGN_OR_RETURN(const std::string token, catalog::FillPage(moment.transaction.view(), listing, select, page));
+  return page.Finish<Response>(token);
+}
+
+}  // namespace
+
+absl::StatusOr<v1::CreateCrawlerResponse> CreateCrawler(const Call& call, v1::CreateCrawlerRequest& request) {
+  Crawler crawler;
+  RETURN_IF_ERROR(Apply(request, crawler.definition));
+  RETURN_IF_ERROR(catalog::AddTags(request.tags(), *crawler.record.mutable_tags()));
+  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  ASSIGN_OR_RETURN(const std::optional<Crawler> existing, catalog::FindCrawler(transaction, request.name()));
+  if (existing)
+    return GlueError(kAlreadyExists, absl::StrCat(call.caller.account, ":", request.name(), " already exists"));
+  catalog::SaveCrawler(transaction, crawler);
+  RETURN_IF_ERROR(transaction.Commit());
+  return v1::CreateCrawlerResponse();
+}
+
+absl::StatusOr<v1::GetCrawlerResponse> GetCrawler(const Call& call, v1::GetCrawlerRequest& request) {
+  ASSIGN_OR_RETURN(const Moment moment, Moment::Read(call));
+  ASSIGN_OR_RETURN(Crawler crawler, catalog::RequireCrawler(moment.transaction, request.name()));
+  v1::GetCrawlerResponse response;
+  *response.mutable_crawler() = moment.Describe(std::move(crawler));
+  return response;
+}
+
+absl::StatusOr<catalog::Encoded<v1::GetCrawlersResponse>> GetCrawlers(const Call& call,
+                                                                      v1::GetCrawlersRequest& request) {
+  return List<v1::GetCrawlersResponse>(
+      call, request, {v1::GetCrawlersResponse::kCrawlersFieldNumber, catalog::PageSize(request)}, "",
+      [](const Moment& moment, Crawler crawler) { return catalog::Serialize(moment.Describe(std::move(crawler))); });
+}
+
+absl::StatusOr<catalog::Encoded<v1::ListCrawlersResponse>> ListCrawlers(const Call& call,
+                                                                        v1::ListCrawlersRequest& request) {
+  const auto name_if_tagged = [&](const Moment&, const Crawler& crawler) -> std::optional<std::string> {
+    for (const auto& [key, value] : request.tags()) {
+      const auto tag = crawler.record.tags().find(key);
+      if (tag == crawler.record.tags().end() || tag->second != value) return std::nullopt;
+    }
+    return crawler.definition.name();
+  };
+  v1::ListCrawlersRequest selection;
+  *selection.mutable_tags() = request.tags();
+  const int limit = std::min(catalog::PageSize(request), catalog::kDefaultItemsPerPage);
+  return List<v1::ListCrawlersResponse>(call, request, {v1::ListCrawlersResponse::kCrawlerNamesFieldNumber, limit},
+                                        "names" + catalog::Serialize(selection), name_if_tagged);
+}
+
+absl::StatusOr<v1::BatchGetCrawlersResponse> BatchGetCrawlers(const Call& call, v1::BatchGetCrawlersRequest& request) {
+  ASSIGN_OR_RETURN(const Moment moment, Moment::Read(call));
+  v1::BatchGetCrawlersResponse response;
+  for (const std::string& name : request.crawler_names()) {
+    ASSIGN_OR_RETURN(std::optional<Crawler> crawler, catalog::FindCrawler(moment.transaction, name));
+    if (crawler) {
+      *response.add_crawlers() = moment.Describe(*std::move(crawler));
+    } else {
+      response.add_crawlers_not_found(name);
+    }
+  }
+  return response;
+}
+
+absl::StatusOr<v1::UpdateCrawlerResponse> UpdateCrawler(const Call& call, v1::UpdateCrawlerRequest& request) {
+  ASSIGN_OR_RETURN(Moment moment, Moment::Write(call));
+  ASSIGN_OR_RETURN(Crawler crawler, catalog::RequireCrawler(moment.transaction, request.name()));
+  if (moment.IsRunning(crawler)) {
+    return GlueError(kInvalidInput,
+                     "Cannot update Crawler while running. Please stop crawl or wait until it completes to update.");
+  }
+  RETURN_IF_ERROR(Apply(request, crawler.definition));
+  crawler.definition.set_version(crawler.definition.version() + 1);
+  crawler.definition.set_last_updated(catalog::Now());
+  catalog::SaveCrawler(moment.transaction, crawler);
+  RETURN_IF_ERROR(moment.transaction.Commit());
+  return v1::UpdateCrawlerResponse();
+}
+
+absl::StatusOr<v1::DeleteCrawlerResponse> DeleteCrawler(const Call& call, v1::DeleteCrawlerRequest& request) {
+  ASSIGN_OR_RETURN(Moment moment, Moment::Write(call));
+  ASSIGN_OR_RETURN(const Crawler crawler, catalog::RequireCrawler(moment.transaction, request.name()));
+  if (moment.IsRunning(crawler)) {
+    return GlueError(kCrawlerRunning, "Crawler with name " + request.name() + " is running", kWaitForIt);
+  }
+  moment.transaction.batch().Delete(storage::Family::kMeta, catalog::CrawlerKey(moment.transaction, request.name()));
+  RETURN_IF_ERROR(moment.transaction.Commit());
+  return v1::DeleteCrawlerResponse();
+}
+
+absl::StatusOr<v1::StartCrawlerResponse> StartCrawler(const Call& call, v1::StartCrawlerRequest& request) {
+  ASSIGN_OR_RETURN(Moment moment, Moment::Write(call));
+  ASSIGN_OR_RETURN(Crawler crawler, CrawlerToRun(moment.transaction, request.name()));
+  if (moment.IsRunning(crawler)) {
+    return GlueError(kCrawlerRunning, "Crawler with name " + request.name() + " has already started", kWaitForIt);
+  }
+  if (moment.states.size() >= kMaxRunningCrawlers) {
+    return GlueError(kResourceNumberLimitExceeded, absl::StrCat(kMaxRunningCrawlers, " crawlers are running already"));
+  }
+  moment.EndIfCutOff(crawler);
+  crawler.record.set_crawl_id(storage::NewId());
+  crawler.record.set_crawl_started(catalog::Now());
+  catalog::SaveCrawler(moment.transaction, crawler);
+  // It writes only under a lock, and only if the record has its id, so a failed commit ends it.
+  call.lake.crawls().Start(crawler.record.crawl_id(),
+                           [&catalog = call.catalog, caller = call.caller, &lake = call.lake,
+                            crawler](const std::stop_token& stop) { RunCrawl(catalog, caller, lake, crawler, stop); });
+  RETURN_IF_ERROR(moment.transaction.Commit());
+  return v1::StartCrawlerResponse();
+}
+
+absl::StatusOr<v1::StopCrawlerResponse> StopCrawler(const Call& call, v1::StopCrawlerRequest& request) {
+  ASSIGN_OR_RETURN(const Moment moment, Moment::Read(call));
+  ASSIGN_OR_RETURN(const Crawler crawler, CrawlerToRun(moment.transaction, request.name()));
+  if (!moment.IsRunning(crawler))
+    return GlueError(kCrawlerNotRunning, "Crawler with name " + request.name() + " isn't running");
+  if (moment.states.at(crawler.record.crawl_id())) {
+    return GlueError(kCrawlerStopping, "Crawler with name " + request.name() + " is already stopping");
+  }
+  call.lake.crawls().Stop(crawler.record.crawl_id());
+  return v1::StopCrawlerResponse();
+}
+
+}  // namespace gluepot::crawler

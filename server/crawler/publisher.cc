@@ -1,0 +1,206 @@
+#include "server/crawler/publisher.h"
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
+#include "server/catalog/databases.h"
+#include "server/catalog/errors.h"
+#include "server/catalog/partition_writer.h"
+#include "server/catalog/tables.h"
+#include "server/lake/data_files.h"
+#include "server/lake/location.h"
+#include "server/lake/registered.h"
+
+namespace gluepot::crawler {
+namespace {
+
+using catalog::TableName;
+using catalog::Transaction;
+using lake::TableView;
+
+constexpr size_t kPartitionsPerCommit = 1000;
+
+std::string MillisecondsNow() { return absl::StrCat(absl::ToUnixMillis(absl::Now())); }
+
+// A key that the crawler had to name itself may have been renamed since.
+absl::Status CheckKeys(const FoundTable& found, const TableView& view) {
+  const auto agree = [](const std::string& key, const v1::Column& column) {
+    return key == column.name() || absl::StartsWith(key, kUnnamedKey);
+  };
+  if (std::ranges::equal(found.keys, view.definition.partition_keys(), agree)) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("The folders under ", found.location, " have the keys ",
+                                                 catalog::Bracketed(found.keys), ", but ", view.table.name.ToString(),
+                                                 " has ", catalog::KeyNames(view.table.record.keys()), "."));
+}
+
+// Makes a new version only if `change` changes something.
+absl::Status ChangeTable(TableView& view, absl::FunctionRef<void(v1::TableInput&)> change) {
+  ASSIGN_OR_RETURN(auto input, catalog::InputOf<v1::TableInput>(view.definition));
+  const std::string before = catalog::Serialize(input);
+  change(input);
+  if (catalog::Serialize(input) == before) return absl::OkStatus();
+  ASSIGN_OR_RETURN(v1::Table changed, catalog::DefineTable(view.transaction.caller(), view.table.name, input));
+  RETURN_IF_ERROR(catalog::ReplaceTable(view.transaction, view.table, changed, /*archive=*/true));
+  return view.transaction.Commit();
+}
+
+absl::Status ChangePartition(const v1::Partition& stored, catalog::PartitionWriter& writer,
+                             absl::FunctionRef<void(v1::PartitionInput&)> change) {
+  ASSIGN_OR_RETURN(auto input, catalog::InputOf<v1::PartitionInput>(stored));
+  const std::string before = catalog::Serialize(input);
+  change(input);
+  return catalog::Serialize(input) == before ? absl::OkStatus() : writer.Replace(stored.values(), input);
+}
+
+}  // namespace
+
+absl::Status Publisher::CheckStillRunning(const Transaction& transaction) const {
+  ASSIGN_OR_RETURN(const auto current, catalog::FindCrawler(transaction, crawler_.definition.name()));
+  const bool is_ours = current && current->record.crawl_id() == crawler_.record.crawl_id();
+  return is_ours && !call_.caller_gone() ? absl::OkStatus() : absl::CancelledError();
+}
+
+absl::StatusOr<Transaction> Publisher::Lock(const TableName& name) const {
+  ASSIGN_OR_RETURN(Transaction transaction, call_.catalog.WriteTable(call_.caller, name));
+  RETURN_IF_ERROR(CheckStillRunning(transaction));
+  return transaction;
+}
+
+absl::StatusOr<TableView> Publisher::LockTable(const TableName& name, const std::string& location) const {
+  ASSIGN_OR_RETURN(Transaction transaction, Lock(name));
+  ASSIGN_OR_RETURN(TableView view, TableView::In(std::move(transaction), name));
+  if (lake::IsSameFolder(view.definition.storage_descriptor().location(), location)) return view;
+  return absl::AbortedError(name.ToString() + " was moved or replaced during the crawl.");
+}
+
+absl::Status Publisher::CreateDatabaseIfMissing() const {
+  ASSIGN_OR_RETURN(Transaction transaction, call_.catalog.WriteCatalog(call_.caller));
+  RETURN_IF_ERROR(CheckStillRunning(transaction));
+  v1::CreateDatabaseRequest request;
+  request.mutable_database_input()->set_name(crawler_.definition.database_name());
+  const absl::Status status = catalog::AddDatabase(transaction, request).status();
+  if (absl::IsAlreadyExists(status)) return absl::OkStatus();
+  return status.ok() ? transaction.Commit() : status;
+}
+
+absl::StatusOr<TableName> Publisher::ChooseName(const FoundTable& found) const {
+  std::optional<TableName> unused;
+  for (const std::string& candidate : definitions_.NamesFor(found)) {
+    const TableName name(crawler_.definition.database_name(), candidate);
+    const absl::StatusOr<TableView> view = TableView::Read(call_, name);
+    if (absl::IsNotFound(view.status())) {
+      unused = unused.value_or(name);
+      continue;
+    }
+    RETURN_IF_ERROR(view.status());
+    if (lake::IsSameFolder(view->definition.storage_descriptor().location(), found.location)) return name;
+  }
+  if (unused) return *unused;
+  return absl::InvalidArgumentError(absl::StrCat("Other tables have both names for ", found.location, ": ",
+                                                 catalog::Bracketed(definitions_.NamesFor(found)), "."));
+}
+
+absl::Status Publisher::PublishTable(const FoundTable& found, const TableName& name) const {
+  {
+    ASSIGN_OR_RETURN(Transaction transaction, Lock(name));
+    ASSIGN_OR_RETURN(const catalog::Database database, catalog::RequireDatabase(transaction, name.database));
+    const absl::Status added =
+        catalog::AddTable(transaction, database, definitions_.NewTable(found, name.table)).status();
+    if (!absl::IsAlreadyExists(added)) return added.ok() ? transaction.Commit() : added;
+  }
+  ASSIGN_OR_RETURN(TableView view, LockTable(name, found.location));
+  RETURN_IF_ERROR(CheckKeys(found, view));
+  return ChangeTable(view, [&](v1::TableInput& table) { definitions_.Refresh(found, table); });
+}
+
+absl::Status Publisher::PublishPartitions(const FoundTable& found, const TableName& name) const {
+  for (size_t first = 0; first < found.partitions.size(); first += kPartitionsPerCommit) {
+    ASSIGN_OR_RETURN(TableView view, LockTable(name, found.location));
+    catalog::PartitionWriter writer(view.transaction, view.table);
+    for (const FoundPartition& partition : absl::MakeSpan(found.partitions).subspan(first, kPartitionsPerCommit)) {
+      v1::PartitionInput input = definitions_.NewPartition(partition, view.definition);
+      ASSIGN_OR_RETURN(const std::optional<v1::Partition> stored, lake::FindRegistered(view, input.values()));
+      // One that a person has pointed elsewhere is left alone.
+      if (stored && !lake::IsSameFolder(stored->storage_descriptor().location(), partition.location)) continue;
+      const auto refresh = [&](v1::PartitionInput& known) { definitions_.Refresh(partition, view.definition, known); };
+      const absl::Status status = stored ? ChangePartition(*stored, writer, refresh) : writer.Add(input);
+      if (!status.ok())
+        return absl::InvalidArgumentError(absl::StrCat("Cannot register ", partition.location, ": ", status.message()));
+    }
+    RETURN_IF_ERROR(writer.Commit());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Publisher::RetirePartitions(const FoundTable& found, const TableName& name) const {
+  absl::flat_hash_set<absl::string_view> seen;
+  for (const FoundPartition& partition : found.partitions) seen.insert(partition.location);
+  std::vector<std::pair<catalog::PartitionValues, std::string>> gone;
+  {
+    ASSIGN_OR_RETURN(const TableView view, TableView::Read(call_, name));
+    RETURN_IF_ERROR(lake::ForEachRegistered(call_, view, [&](const v1::Partition& partition) -> absl::Status {
+      const std::string& location = partition.storage_descriptor().location();
+      if (seen.contains(location) || !absl::StartsWith(location, found.location)) return absl::OkStatus();
+      ASSIGN_OR_RETURN(const bool is_in_use, lake::HasDataFile(store_, location));  // It may only be excluded.
+      if (!is_in_use) gone.emplace_back(partition.values(), location);
+      return absl::OkStatus();
+    }));
+  }
+  for (size_t first = 0; first < gone.size(); first += kPartitionsPerCommit) {
+    ASSIGN_OR_RETURN(TableView view, LockTable(name, found.location));
+    catalog::PartitionWriter writer(view.transaction, view.table);
+    for (const auto& [values, location] : absl::MakeSpan(gone).subspan(first, kPartitionsPerCommit)) {
+      ASSIGN_OR_RETURN(const std::optional<v1::Partition> stored, lake::FindRegistered(view, values));
+      if (!stored || stored->storage_descriptor().location() != location) continue;
+      const auto deprecate = [](v1::PartitionInput& input) {
+        input.mutable_parameters()->insert({kDeprecatedBy, MillisecondsNow()});
+      };
+      RETURN_IF_ERROR(delete_behavior() == "DELETE_FROM_DATABASE" ? writer.Remove(values, catalog::kCannotFindPartition)
+                                                                  : ChangePartition(*stored, writer, deprecate));
+    }
+    RETURN_IF_ERROR(writer.Commit());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Publisher::Publish(const FoundTable& found) {
+  ASSIGN_OR_RETURN(const TableName name, ChooseName(found));
+  published_.insert(name.table);
+  RETURN_IF_ERROR(PublishTable(found, name));
+  RETURN_IF_ERROR(PublishPartitions(found, name));
+  return delete_behavior() == "LOG" ? absl::OkStatus() : RetirePartitions(found, name);
+}
+
+absl::Status Publisher::RetireTable(const TableName& name, const std::string& location) const {
+  ASSIGN_OR_RETURN(const bool is_in_use, lake::HasDataFile(store_, location));
+  if (is_in_use) return absl::OkStatus();
+  ASSIGN_OR_RETURN(TableView view, LockTable(name, location));
+  if (delete_behavior() == "DEPRECATE_IN_DATABASE") {
+    return ChangeTable(
+        view, [](v1::TableInput& table) { table.mutable_parameters()->insert({kDeprecatedBy, MillisecondsNow()}); });
+  }
+  RETURN_IF_ERROR(catalog::DropTable(view.transaction, view.table));
+  return view.transaction.Commit();
+}
+
+absl::Status Publisher::RetireTables(const std::string& target) const {
+  if (delete_behavior() == "LOG") return absl::OkStatus();
+  std::vector<std::pair<TableName, std::string>> unseen;
+  {
+    ASSIGN_OR_RETURN(const Transaction transaction, call_.catalog.Read(call_.caller));
+    ASSIGN_OR_RETURN(const auto database, catalog::FindDatabase(transaction, crawler_.definition.database_name()));
+    if (!database) return absl::OkStatus();
+    RETURN_IF_ERROR(catalog::ForEachTable(transaction, *database, [&](const catalog::Table& table) -> absl::Status {
+      if (published_.contains(table.name.table)) return absl::OkStatus();
+      ASSIGN_OR_RETURN(const std::string bytes, catalog::ReadDefinition(transaction, table));
+      ASSIGN_OR_RETURN(v1::Table definition, catalog::Parse<v1::Table>(bytes));
+      const std::string location = lake::AsFolder(definition.storage_descriptor().location());
+      const bool is_ours = (*definition.mutable_parameters())[kUpdatedBy] == crawler_.definition.name();
+      if (is_ours && absl::StartsWith(location, target)) unseen.emplace_back(table.name, location);
+      return absl::OkStatus();
+    }));
+  }
+  for (const auto& [name, location] : unseen) RETURN_IF_ERROR(RetireTable(name, location));
+  return absl::OkStatus();
+}
+
+}  // namespace gluepot::crawler

@@ -1,0 +1,45 @@
+// The last step of a crawl: brings the catalog into line with what was found, in short transactions.
+#pragma once
+
+#include <set>
+#include <stop_token>
+
+#include "server/crawler/definitions.h"
+#include "server/lake/lake.h"
+#include "server/lake/table_view.h"
+
+namespace gluepot::crawler {
+
+// Each write first checks that the crawler's record still names this crawl.
+class Publisher {
+ public:
+  // The call's `caller_gone` tells whether the crawl is to stop.
+  Publisher(const lake::Call& call, const lake::ObjectStore& store, const catalog::Crawler& crawler,
+            const Definitions& definitions)
+      : call_(call), store_(store), crawler_(crawler), definitions_(definitions) {}
+
+  absl::Status CreateDatabaseIfMissing() const;
+  absl::Status Publish(const FoundTable& found);
+  // Applies DeleteBehavior to this crawler's tables under `target` that were not published and have no files left.
+  absl::Status RetireTables(const std::string& target) const;
+
+ private:
+  absl::Status CheckStillRunning(const catalog::Transaction& transaction) const;
+  absl::StatusOr<catalog::Transaction> Lock(const catalog::TableName& name) const;
+  // Fails if the table is no longer at `location`.
+  absl::StatusOr<lake::TableView> LockTable(const catalog::TableName& name, const std::string& location) const;
+  absl::StatusOr<catalog::TableName> ChooseName(const FoundTable& found) const;
+  absl::Status PublishTable(const FoundTable& found, const catalog::TableName& name) const;
+  absl::Status PublishPartitions(const FoundTable& found, const catalog::TableName& name) const;
+  absl::Status RetirePartitions(const FoundTable& found, const catalog::TableName& name) const;
+  absl::Status RetireTable(const catalog::TableName& name, const std::string& location) const;
+  const std::string& delete_behavior() const { return crawler_.definition.schema_change_policy().delete_behavior(); }
+
+  const lake::Call& call_;
+  const lake::ObjectStore& store_;
+  const catalog::Crawler& crawler_;
+  const Definitions& definitions_;
+  std::set<std::string> published_;
+};
+
+}  // namespace gluepot::crawler

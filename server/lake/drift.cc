@@ -1,0 +1,178 @@
+#include "server/lake/drift.h"
+
+#include <algorithm>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/strip.h"
+#include "proto/printable.h"
+#include "server/catalog/errors.h"
+#include "server/catalog/listing.h"
+#include "server/catalog/table_versions.h"
+#include "server/lake/data_files.h"
+#include "server/lake/manifest.h"
+#include "server/lake/partition_folders.h"
+#include "server/lake/partition_walk.h"
+#include "server/lake/schema_changes.h"
+#include "storage/key_codec.h"
+#include "storage/stable_hash.h"
+
+namespace gluepot::lake {
+namespace {
+
+constexpr int kDefaultMaxResults = 2000;
+
+// Starts a pause within a partition whose own columns have been compared.
+constexpr absl::string_view kAfterFile = ">";
+
+// The columns must be those of `known`: a misspelled one would be missing everywhere.
+absl::StatusOr<SchemaRules> RulesOf(const v1::FindDriftRequest& request, const v1::Table& table, Schema known) {
+  SchemaRules rules;
+  for (const v1::Column& key : table.partition_keys()) rules.ignored.insert(key.name());
+  for (const std::string& spelled : request.required_columns()) {
+    const std::string name = catalog::FoldName(spelled);
+    if (!rules.ignored.contains(name) && std::ranges::count(known, name, &FileColumn::name) == 0) {
+      const auto append_name = [](std::string* out, const FileColumn& column) { *out += column.name; };
+      return GlueError(kInvalidInput, absl::StrCat("The required column '", spelled, "' is not a column of the table."),
+                       absl::StrCat("Its columns are ", absl::StrJoin(known, ", ", append_name), "."));
+    }
+    rules.required.insert(name);
+  }
+  return rules;
+}
+
+// One page of the answer, with members grouped by their schema.
+class Report {
+ public:
+  Report(Schema expected, SchemaRules rules) : expected_(std::move(expected)), rules_(std::move(rules)) {}
+
+  void Compare(const std::string& source, const Schema& schema, const std::string& member) {
+    std::string identity = source;
+    for (const FileColumn& column : schema) {
+      identity += storage::EncodeTexts(std::array{column.name, column.type});
+    }
+    const auto [group, is_new] = groups_.emplace(identity, nullptr);
+    if (is_new) {
+      rules_.text_lengths = source == "FILE" ? TextLengths::kIgnore : TextLengths::kCompare;
+      const std::vector<v1::SchemaChange> changes = CompareSchemas(expected_, schema, rules_);
+      if (changes.empty()) return;
+      group->second = response.add_schemas();
+      group->second->set_id(absl::StrCat(absl::Hex(storage::StableHash(identity), absl::kZeroPad16)));
+      group->second->set_source(source);
+      group->second->mutable_changes()->Assign(changes.begin(), changes.end());
+      bytes_ += group->second->ByteSizeLong();
+    }
+    if (group->second == nullptr) return;
+    group->second->add_members(IsUtf8(member) ? member : Printable(member));
+    bytes_ += member.size() + sizeof(int);
+  }
+
+  void AddUnreadable(const absl::Status& error) {
+    response.add_unreadable(std::string(error.message()));
+    bytes_ += error.message().size() + sizeof(int);
+  }
+
+  bool IsFull(int limit) const {
+    return response.partitions() + response.files() >= limit || bytes_ > catalog::kReplyBytes;
+  }
+
+  v1::FindDriftResponse response;
+
+ private:
+  Schema expected_;
+  SchemaRules rules_;
+  absl::flat_hash_map<std::string, v1::DriftedSchema*> groups_;  // Null for a schema without changes.
+  size_t bytes_ = 0;
+};
+
+absl::StatusOr<Pause> CompareFiles(const Call& call, const ObjectStore& store, const v1::Partition& partition,
+                                   absl::string_view after, int limit, Report& report) {
+  Pause pause;
+  const absl::StatusOr<std::string> folder = FolderOf(partition);
+  const auto compare = [&](const Object& file) {
+    const absl::StatusOr<ParquetFooter> footer = ReadParquetFooter(store, *folder + file.name, file.size);
+    if (footer.ok()) {
+      report.Compare("FILE", footer->columns, *folder + file.name);
+    } else {
+      report.AddUnreadable(footer.status());
+    }
+    report.response.set_files(report.response.files() + 1);
+    if (report.IsFull(limit) || call.caller_gone()) pause = absl::StrCat(kAfterFile, file.name);
+    return !pause;
+  };
+  const absl::Status status = folder.ok() ? WalkDataFiles(store, *folder, after, compare) : folder.status();
+  if (!status.ok()) report.AddUnreadable(status);
+  return pause;
+}
+
+std::string DescribeKeys(const v1::Table& table) {
+  const auto append = [](std::string* out, const v1::Column& key) {
+    absl::StrAppend(out, key.name(), " ", key.type());
+  };
+  return absl::StrCat("(", absl::StrJoin(table.partition_keys(), ", ", append), ")");
+}
+
+absl::StatusOr<v1::FindDriftResponse> CompareVersions(const v1::FindDriftRequest& request, const TableView& view) {
+  if (request.versions_size() != 2 || request.files() || !request.expression().empty()) {
+    return GlueError(kInvalidInput, "Versions takes two ids, and goes with neither Files nor an Expression.");
+  }
+  std::array<v1::Table, 2> tables;
+  for (int i = 0; i < 2; ++i) {
+    ASSIGN_OR_RETURN(const std::string bytes, catalog::ReadVersion(view.transaction, view.table, request.versions(i)));
+    RETURN_IF_ERROR(catalog::ParseInto(bytes, tables[i]));
+  }
+  const Schema before = SchemaOf(tables[0].storage_descriptor().columns());
+  const Schema after = SchemaOf(tables[1].storage_descriptor().columns());
+  Schema known = before;
+  std::ranges::copy_if(after, std::back_inserter(known), [&](const FileColumn& column) {
+    return std::ranges::count(before, column.name, &FileColumn::name) == 0;
+  });
+  ASSIGN_OR_RETURN(const SchemaRules rules, RulesOf(request, tables[1], std::move(known)));
+  std::vector<v1::SchemaChange> changes = CompareSchemas(before, after, rules);
+  if (DescribeKeys(tables[0]) != DescribeKeys(tables[1])) {
+    v1::SchemaChange& change = *changes.emplace(changes.begin());
+    change.set_verdict("QUARANTINE");
+    change.set_description(
+        absl::StrCat("partition keys changed from ", DescribeKeys(tables[0]), " to ", DescribeKeys(tables[1])));
+  }
+  v1::FindDriftResponse response;
+  if (changes.empty()) return response;
+  v1::DriftedSchema& schema = *response.add_schemas();
+  schema.set_id(request.versions(1));
+  schema.set_source("VERSION");
+  schema.mutable_changes()->Assign(changes.begin(), changes.end());
+  schema.add_members(request.versions(1));
+  return response;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::FindDriftResponse> FindDrift(const Call& call, v1::FindDriftRequest& request) {
+  ASSIGN_OR_RETURN(const TableView view, TableView::Read(call, catalog::TableOf(request)));
+  if (!request.versions().empty()) return CompareVersions(request, view);
+  ASSIGN_OR_RETURN(const ObjectStore* store, request.files() ? StoreForFilesOf(call, view) : nullptr);
+  const Schema expected = SchemaOf(view.definition.storage_descriptor().columns());
+  ASSIGN_OR_RETURN(SchemaRules rules, RulesOf(request, view.definition, expected));
+  Report report(expected, std::move(rules));
+  report.response.set_partitions(0);
+  report.response.set_files(0);
+
+  const int limit = catalog::PageSize(request, kDefaultMaxResults);
+  const auto compare = [&](const v1::Partition& partition, absl::string_view after) -> absl::StatusOr<Pause> {
+    if (report.IsFull(limit)) return std::string(after);
+    if (!absl::ConsumePrefix(&after, kAfterFile) && !partition.values().empty()) {
+      report.response.set_partitions(report.response.partitions() + 1);
+      // One without columns is read with the table's.
+      const auto& columns = partition.storage_descriptor().columns();
+      if (!columns.empty()) report.Compare("PARTITION", SchemaOf(columns), catalog::Bracketed(partition.values()));
+    }
+    return store == nullptr ? std::nullopt : CompareFiles(call, *store, partition, after, limit, report);
+  };
+  PartitionChoice choice = PartitionChoice::Of(request);
+  choice.registered |= store == nullptr;  // Only registered partitions have columns of their own.
+  ASSIGN_OR_RETURN(std::string token, WalkPartitions(call, view, choice, request.files() ? "drift of files" : "drift",
+                                                     request.next_token(), compare));
+  if (!token.empty()) report.response.set_next_token(std::move(token));
+  return std::move(report.response);
+}
+
+}  // namespace gluepot::lake

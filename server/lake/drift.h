@@ -1,0 +1,10 @@
+#pragma once
+
+#include "gluepot/v1/drift.pb.h"
+#include "server/lake/lake.h"
+
+namespace gluepot::lake {
+
+absl::StatusOr<v1::FindDriftResponse> FindDrift(const Call& call, v1::FindDriftRequest& request);
+
+}  // namespace gluepot::lake

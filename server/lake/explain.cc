@@ -1,0 +1,85 @@
+#include "server/lake/explain.h"
+
+#include "server/catalog/explain.h"
+#include "server/filter/print.h"
+#include "server/filter/warnings.h"
+#include "server/lake/data_files.h"
+#include "server/lake/manifest.h"
+#include "server/lake/partition_walk.h"
+#include "server/projection/selection.h"
+
+namespace gluepot::lake {
+namespace {
+
+using Explanation = v1::ExplainPartitionsResponse;
+
+int64_t Clamp(projection::Index count) {
+  return static_cast<int64_t>(std::min<projection::Index>(count, std::numeric_limits<int64_t>::max()));
+}
+
+absl::StatusOr<Explanation> ExplainProjection(const v1::Table& table, const PartitionChoice& choice) {
+  ASSIGN_OR_RETURN(const auto projection, projection::Projection::Read(table, choice.now));
+  ASSIGN_OR_RETURN(const auto filter, filter::Filter::Compile(choice.expression, projection.keys()));
+  ASSIGN_OR_RETURN(const auto selection, projection::Selection::Make(projection, filter));
+  ASSIGN_OR_RETURN(const auto counts, selection.Count());
+
+  Explanation explanation;
+  explanation.set_access("PROJECTION");
+  explanation.set_filter(filter::Print(filter.predicate(), filter.keys(), filter::Types::kShown));
+  for (std::string& line : selection.DescribeRanges()) explanation.add_ranges(std::move(line));
+  for (const filter::Predicate& term : filter.predicate().Terms()) {
+    bool remains = false;
+    term.ForEachCondition([&](const auto& condition) { remains |= selection.IsTriedOnEachValue(condition); });
+    *(remains ? explanation.add_remaining() : explanation.add_pushed_down()) = filter::Print(term, filter.keys());
+  }
+  explanation.set_examined(Clamp(counts.matched + counts.rejected));
+  explanation.set_matched(Clamp(counts.matched));
+  if (const std::optional<int64_t> total = projection.Total()) explanation.set_total(*total);
+  for (std::string& warning : filter::FindWarnings(filter, projection.Sample())) {
+    explanation.add_warnings(std::move(warning));
+  }
+  if (counts.matched > projection::kMaxPartitionsPerScan) {
+    explanation.add_warnings(absl::StrCat("Athena reads at most ", projection::kMaxPartitionsPerScan,
+                                          " partitions in one scan, and would refuse this. Narrow the filter."));
+  }
+  return explanation;
+}
+
+absl::StatusOr<v1::DataSize> MeasureData(const Call& call, const TableView& view, const PartitionChoice& choice) {
+  ASSIGN_OR_RETURN(const ObjectStore* store, StoreForFilesOf(call, view));
+  int64_t files = 0;
+  int64_t bytes = 0;
+  const auto measure = [&](const v1::Partition& partition, absl::string_view) -> absl::StatusOr<Pause> {
+    ASSIGN_OR_RETURN(const std::string folder, FolderOf(partition));
+    RETURN_IF_ERROR(WalkDataFiles(*store, folder, "", [&](const Object& file) {
+      ++files;
+      bytes += file.size;
+      return true;
+    }));
+    return std::nullopt;
+  };
+  RETURN_IF_ERROR(WalkPartitions(call, view, choice, "", "", measure).status());
+  v1::DataSize size;
+  size.set_files(files);
+  size.set_bytes(bytes);
+  return size;
+}
+
+}  // namespace
+
+absl::StatusOr<Explanation> ExplainPartitions(const Call& call, v1::ExplainPartitionsRequest& request) {
+  ASSIGN_OR_RETURN(const TableView view, TableView::Read(call, catalog::TableOf(request)));
+  PartitionChoice choice = PartitionChoice::Of(request);
+  const bool is_projected = !choice.registered && projection::IsProjected(view.definition);
+  ASSIGN_OR_RETURN(Explanation explanation, is_projected ? ExplainProjection(view.definition, choice)
+                                                         : catalog::ExplainPartitions(call, request));
+  if (!request.bytes()) return explanation;
+  ASSIGN_OR_RETURN(*explanation.mutable_selected_data(), MeasureData(call, view, choice));
+  if (!is_projected || (explanation.has_total() && explanation.total() <= projection::kMaxPartitionsPerScan)) {
+    choice.expression.clear();
+    ASSIGN_OR_RETURN(*explanation.mutable_total_data(), MeasureData(call, view, choice));
+  }
+  return explanation;
+}
+
+}  // namespace gluepot::lake

@@ -1,0 +1,206 @@
+#include "server/lake/lint.h"
+
+#include <algorithm>
+#include <random>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
+#include "server/catalog/errors.h"
+#include "server/catalog/index_rules.h"
+#include "server/lake/data_files.h"
+#include "server/lake/lint_checks.h"
+#include "server/lake/location.h"
+#include "server/lake/partition_walk.h"
+#include "server/lake/registered.h"
+#include "server/lake/table_format.h"
+#include "server/projection/projection.h"
+#include "server/projection/stretches.h"
+
+namespace gluepot::lake {
+namespace {
+
+using projection::Projection;
+using Report = v1::LintTableResponse;
+
+constexpr int64_t kLocationsSampled = 2000;
+
+void CheckIceberg(const v1::Table& table, Report& report) {
+  if (!table.partition_keys().empty()) {
+    AddFinding("iceberg-hive-keys",
+               "This Iceberg table has partition keys in Glue. Iceberg prunes by its own partition spec, so the keys "
+               "prune nothing, and mislead clients that take it for a Hive table.",
+               "Remove PartitionKeys, and partition the table through an Iceberg engine.", report);
+  }
+  if (ParameterIs(table, "projection.enabled", "true")) {
+    AddFinding("iceberg-projection",
+               "This Iceberg table has partition projection, which has no effect: Iceberg lists its files itself.",
+               "Remove the projection.* properties.", report);
+  }
+}
+
+void CheckKeys(const TableView& view, Report& report) {
+  const v1::Table& table = view.definition;
+  Offenders repeated;
+  for (const v1::Column& key : table.partition_keys()) {
+    if (std::ranges::count(table.storage_descriptor().columns(), key.name(), &v1::Column::name) > 0)
+      repeated.Add(key.name());
+  }
+  if (repeated.count > 0) {
+    AddFinding("key-repeats-column",
+               "A partition key is also a column. Glue stores that, but Athena and Trino refuse to read the table.",
+               "Remove it from StorageDescriptor.Columns.", report, repeated.examples);
+  }
+  if (std::ranges::any_of(view.table.record.indexes(), catalog::IsMaintained) && !projection::IsProjected(table) &&
+      !ParameterIs(table, "partition_filtering.enabled", "true")) {
+    AddFinding("index-not-enabled",
+               "The table has a partition index, but Athena does not use it, and so lists every partition.",
+               "Set the table property partition_filtering.enabled to true.", report);
+  }
+}
+
+// Returns whether it places every key.
+bool CheckTemplate(const v1::Table& table, Report& report) {
+  const auto property = table.parameters().find(std::string(projection::kTemplateProperty));
+  if (property == table.parameters().end()) return true;
+  const std::vector<std::string> missing = projection::KeysMissingFromTemplate(table);
+  if (!missing.empty()) {
+    AddFinding("template-lacks-key",
+               absl::StrCat(projection::kTemplateProperty, " does not place every key, so Athena refuses each query."),
+               absl::StrCat("Add ${", absl::StrJoin(missing, "} and ${"), "} to it."), report, {property->second});
+  }
+  if (!absl::EndsWith(property->second, "/")) {
+    AddFinding("template-lacks-slash",
+               absl::StrCat(projection::kTemplateProperty,
+                            " does not end in a slash, as Athena requires, so a location "
+                            "may not be taken for its folder."),
+               "Add a final slash.", report, {property->second});
+  }
+  return missing.empty();
+}
+
+// Looks at every location or, if there are many, at a random sample that is the same each time.
+absl::Status CheckEmptyLocations(const Call& call, const Projection& projection, Report& report) {
+  const size_t key_count = projection.keys().size();
+  for (size_t key = 0; key < key_count; ++key) {
+    if (projection.values(key) == nullptr || projection.values(key)->size() == 0) return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const ObjectStore* store, call.lake.store());
+  const int64_t total = projection.Total().value_or(std::numeric_limits<int64_t>::max());
+  const int64_t looked_at = std::min(total, kLocationsSampled);
+  std::mt19937_64 random(total);
+  Offenders empty;
+  for (int64_t number = 0; number < looked_at; ++number) {
+    if (call.caller_gone()) return catalog::CallerGone();
+    std::vector<std::string> values(key_count);
+    projection::Index rest = number;
+    for (size_t key = key_count; key-- > 0; rest /= projection.values(key)->size()) {
+      const projection::KeyValues& choices = *projection.values(key);
+      values[key] = choices.At((looked_at == total ? rest : projection::Index(random())) % choices.size());
+    }
+    const std::string location = projection.LocationOf(values);
+    ASSIGN_OR_RETURN(const bool has_file, HasDataFile(*store, location));
+    if (!has_file) empty.Add(location);
+  }
+  if (empty.count * 2 > looked_at) {
+    AddFinding("projection-mostly-empty",
+               absl::StrCat(empty.count, " of ", looked_at == total ? "the " : "a sample of ", looked_at,
+                            " projected locations hold no file. Athena lists each one that a filter selects, which is "
+                            "slower than reading registered partitions."),
+               "Narrow the ranges or correct the template, or turn projection off and register the partitions.", report,
+               empty.examples);
+  }
+  return absl::OkStatus();
+}
+
+// Registered partitions whose folder Athena does not read.
+class HiddenCheck {
+ public:
+  explicit HiddenCheck(const Projection& projection) : projection_(projection), known_(projection.keys().size()) {}
+
+  void Add(const v1::Partition& partition) {
+    const std::vector<std::string> values(partition.values().begin(), partition.values().end());
+    const std::string& location = partition.storage_descriptor().location();
+    if (!AreProjected(values)) {
+      hidden_.Add(catalog::Bracketed(values) + " is outside the projection");
+    } else if (const std::string projected = projection_.LocationOf(values);
+               projected != AsFolder(location) && !IsSameFolder(projected, location)) {
+      hidden_.Add(absl::StrCat(catalog::Bracketed(values), " is at ", location, ", but projected to ", projected));
+    }
+  }
+
+  void Report(v1::LintTableResponse& report) const {
+    if (hidden_.count == 0) return;
+    AddFinding("projection-hides-partitions",
+               absl::StrCat("Projection hides ", hidden_.Count("registered partition"),
+                            ". Athena returns none of those rows and no error, while Spark reads them."),
+               "Widen the projection or correct its template, or turn it off.", report, hidden_.examples);
+  }
+
+ private:
+  bool AreProjected(const std::vector<std::string>& values) {
+    if (values.size() != known_.size()) return false;
+    for (size_t key = 0; key < values.size(); ++key) {
+      if (projection_.values(key) == nullptr) continue;
+      const auto [entry, is_new] = known_[key].try_emplace(values[key]);
+      if (is_new) entry->second = projection::MayContain(*projection_.values(key), values[key]);
+      if (!entry->second) return false;
+    }
+    return true;
+  }
+
+  const Projection& projection_;
+  std::vector<absl::flat_hash_map<std::string, bool>> known_;
+  Offenders hidden_;
+};
+
+// `projection` is null if the table has none that works.
+absl::Status CheckPartitions(const Call& call, const TableView& view, const Projection* projection, Report& report) {
+  std::vector<ValueCheck> keys(view.definition.partition_keys().begin(), view.definition.partition_keys().end());
+  LocationCheck locations(view.definition);
+  std::optional<HiddenCheck> hidden;
+  if (projection != nullptr) {
+    hidden.emplace(*projection);
+    const std::vector<std::vector<std::string>> samples = projection->Sample();
+    for (size_t key = 0; key < keys.size(); ++key) {
+      for (const std::string& value : samples[key]) keys[key].Add(value);
+    }
+  }
+  RETURN_IF_ERROR(ForEachRegistered(call, view, [&](const v1::Partition& partition) {
+    for (int key = 0; key < std::min<int>(std::ssize(keys), partition.values_size()); ++key)
+      keys[key].Add(partition.values(key));
+    locations.Add(partition);
+    if (hidden) hidden->Add(partition);
+    return absl::OkStatus();
+  }));
+  for (const ValueCheck& key : keys) key.Report(projection != nullptr, report);
+  locations.Report(report);
+  if (hidden) hidden->Report(report);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::LintTableResponse> LintTable(const Call& call, v1::LintTableRequest& request) {
+  ASSIGN_OR_RETURN(const TableView view, TableView::Read(call, catalog::TableOf(request)));
+  Report report;
+  if (IsIceberg(view.definition)) {
+    CheckIceberg(view.definition, report);
+    return report;
+  }
+  CheckKeys(view, report);
+  std::optional<Projection> projection;
+  if (projection::IsProjected(view.definition) && CheckTemplate(view.definition, report)) {
+    absl::StatusOr<Projection> read = Projection::Read(view.definition, NowOf(request));
+    if (read.ok()) {
+      projection = *std::move(read);
+    } else {
+      AddFinding("invalid-projection", std::string(read.status().message()), Hint(read.status()), report);
+    }
+  }
+  RETURN_IF_ERROR(CheckPartitions(call, view, projection ? &*projection : nullptr, report));
+  const absl::Status listed = projection ? CheckEmptyLocations(call, *projection, report) : absl::OkStatus();
+  if (!listed.ok()) report.set_unchecked(std::string(listed.message()));
+  return report;
+}
+
+}  // namespace gluepot::lake

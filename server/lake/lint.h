@@ -1,0 +1,10 @@
+#pragma once
+
+#include "gluepot/v1/lint.pb.h"
+#include "server/lake/lake.h"
+
+namespace gluepot::lake {
+
+absl::StatusOr<v1::LintTableResponse> LintTable(const Call& call, v1::LintTableRequest& request);
+
+}  // namespace gluepot::lake

@@ -1,0 +1,77 @@
+#include "server/lake/manifest.h"
+
+#include <cmath>
+
+#include "server/catalog/errors.h"
+#include "server/catalog/listing.h"
+#include "server/lake/data_files.h"
+#include "server/lake/location.h"
+#include "server/lake/partition_folders.h"
+#include "server/lake/partition_walk.h"
+#include "server/lake/table_format.h"
+
+namespace gluepot::lake {
+namespace {
+
+constexpr int kDefaultMaxResults = 2000;
+
+absl::Status Describe(const ObjectStore& store, const std::string& folder, const Object& object, v1::DataFile& file) {
+  ASSIGN_OR_RETURN(*file.mutable_path(), store.PathForReaders(folder + object.name));
+  if (!IsUtf8(file.path())) return CannotRead(folder + object.name, "its name is not UTF-8", "Rename it.");
+  file.set_size(object.size);
+  if (!object.etag.empty()) file.set_etag(object.etag);
+  const absl::Time modified = absl::FromUnixMicros(std::llround(object.modified * 1e6));
+  file.set_modified(absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", modified, absl::UTCTimeZone()));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<const ObjectStore*> StoreForFilesOf(const Call& call, const TableView& view) {
+  const absl::string_view format = FormatWithOwnFileList(view.definition);
+  if (format.empty()) return call.lake.store();
+  return GlueError(
+      kInvalidInput,
+      absl::StrCat("Cannot tell the files of ", view.table.name.ToString(), ": its format is ", format, "."),
+      "That format keeps its own list of files, and its folders also hold others, which no query reads.");
+}
+
+absl::StatusOr<std::string> FolderOf(const v1::Partition& partition) {
+  const std::string& location = partition.storage_descriptor().location();
+  if (!location.empty()) return AsFolder(location);
+  const std::string owner =
+      partition.values().empty() ? "The table" : "Partition " + catalog::Bracketed(partition.values());
+  return GlueError(kInvalidInput, owner + " has no location.", "Set its StorageDescriptor.Location.");
+}
+
+absl::StatusOr<v1::ListDataFilesResponse> ListDataFiles(const Call& call, v1::ListDataFilesRequest& request) {
+  ASSIGN_OR_RETURN(const TableView view, TableView::Read(call, catalog::TableOf(request)));
+  ASSIGN_OR_RETURN(const ObjectStore* store, StoreForFilesOf(call, view));
+  v1::ListDataFilesResponse response;
+  for (const v1::Column& key : view.definition.partition_keys()) response.add_keys(key.name());
+
+  const int limit = catalog::PageSize(request, kDefaultMaxResults);
+  int folders = 0;
+  size_t bytes = 0;
+  const auto is_full = [&] { return response.files_size() == limit || bytes > catalog::kReplyBytes; };
+  const auto list = [&](const v1::Partition& partition, absl::string_view after) -> absl::StatusOr<Pause> {
+    if (is_full() || folders++ == kDefaultMaxResults) return std::string(after);
+    ASSIGN_OR_RETURN(const std::string folder, FolderOf(partition));
+    Pause pause;
+    RETURN_IF_ERROR(WalkDataFiles(*store, folder, after, [&](const Object& object) -> absl::StatusOr<bool> {
+      v1::DataFile& file = *response.add_files();
+      RETURN_IF_ERROR(Describe(*store, folder, object, file));
+      *file.mutable_values() = partition.values();
+      bytes += file.ByteSizeLong();
+      if (is_full()) pause = object.name;
+      return !pause;
+    }));
+    return pause;
+  };
+  ASSIGN_OR_RETURN(std::string token,
+                   WalkPartitions(call, view, PartitionChoice::Of(request), "files", request.next_token(), list));
+  if (!token.empty()) response.set_next_token(std::move(token));
+  return response;
+}
+
+}  // namespace gluepot::lake

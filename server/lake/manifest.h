@@ -1,0 +1,19 @@
+// The files that a query would read.
+#pragma once
+
+#include "gluepot/v1/manifest.pb.h"
+#include "gluepot/v1/partition.pb.h"
+#include "server/lake/lake.h"
+#include "server/lake/table_view.h"
+
+namespace gluepot::lake {
+
+// Fails also for a table whose files are not simply those under its locations.
+absl::StatusOr<const ObjectStore*> StoreForFilesOf(const Call& call, const TableView& view);
+
+// With a final slash. An error if it has none.
+absl::StatusOr<std::string> FolderOf(const v1::Partition& partition);
+
+absl::StatusOr<v1::ListDataFilesResponse> ListDataFiles(const Call& call, v1::ListDataFilesRequest& request);
+
+}  // namespace gluepot::lake

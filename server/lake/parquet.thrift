@@ -1,0 +1,45 @@
+// The few fields of a Parquet footer that we read, by their numbers in the format. Thrift skips all others.
+// The format's enums are plain numbers here, because a newer writer may use values that we do not know.
+namespace cpp gluepot.parquet
+
+struct Mark {}
+
+struct Decimal {
+  1: required i32 scale
+  2: required i32 precision
+}
+
+struct Integer {
+  1: required i8 bits
+  2: required bool is_signed
+}
+
+// At most one is set.
+struct LogicalType {
+  1: optional Mark text
+  2: optional Mark mapping
+  3: optional Mark sequence
+  4: optional Mark enumeration
+  5: optional Decimal decimal
+  6: optional Mark date
+  8: optional Mark timestamp
+  10: optional Integer integer
+  12: optional Mark json
+}
+
+struct SchemaElement {
+  1: optional i32 physical_type
+  3: optional i32 repetition
+  4: required string name
+  5: optional i32 child_count
+  6: optional i32 converted_type
+  7: optional i32 scale
+  8: optional i32 precision
+  10: optional LogicalType logical_type
+}
+
+struct FileMetaData {
+  // A tree, listed depth first from its root.
+  2: required list<SchemaElement> schema
+  3: required i64 rows
+}

@@ -1,0 +1,86 @@
+#include "server/lake/schema_changes.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "absl/strings/str_cat.h"
+#include "server/catalog/names.h"
+
+namespace gluepot::lake {
+namespace {
+
+enum Verdict { kQuarantine, kFail, kNeedsCast, kUpdateTable, kAllowed };
+constexpr std::array kVerdictNames = {"QUARANTINE", "FAIL", "NEEDS_CAST", "UPDATE_TABLE", "ALLOWED"};
+
+using Changes = std::multimap<Verdict, v1::SchemaChange>;
+
+void Add(Verdict verdict, const std::string& column, const std::string& description, Changes& changes) {
+  v1::SchemaChange& change = changes.emplace(verdict, v1::SchemaChange())->second;
+  change.set_verdict(kVerdictNames[verdict]);
+  if (!column.empty()) change.set_column(column);
+  change.set_description(description);
+}
+
+void AddDifference(const std::string& column, const TypeDifference& difference, Changes& changes) {
+  const std::string place = column + difference.path;
+  const std::string types = absl::StrCat(" from ", difference.from, " to ", difference.to);
+  switch (difference.kind) {
+    case TypeDifference::kFieldOnlyInFrom:
+      return Add(kAllowed, place, "optional field absent", changes);
+    case TypeDifference::kFieldOnlyInTo:
+      return Add(kUpdateTable, place, "field added, of type " + difference.to, changes);
+    case TypeDifference::kFieldOrder:
+      return Add(kAllowed, place, "field order differs", changes);
+    case TypeDifference::kRetyped:
+      if (difference.change == TypeChange::kWidened) return Add(kNeedsCast, place, "type widened" + types, changes);
+      const bool is_narrowed = difference.change == TypeChange::kNarrowed;
+      return Add(kQuarantine, place, (is_narrowed ? "type narrowed" : "type changed incompatibly") + types, changes);
+  }
+}
+
+}  // namespace
+
+Schema SchemaOf(const google::protobuf::RepeatedPtrField<v1::Column>& columns) {
+  Schema schema;
+  for (const v1::Column& column : columns) schema.push_back({column.name(), column.type()});
+  return schema;
+}
+
+std::vector<v1::SchemaChange> CompareSchemas(const Schema& expected, const Schema& found, const SchemaRules& rules) {
+  std::map<std::string, const FileColumn*> expected_by_name;
+  for (const FileColumn& column : expected) expected_by_name.emplace(catalog::FoldName(column.name), &column);
+
+  Changes changes;
+  std::set<std::string> seen = rules.ignored;
+  std::vector<const FileColumn*> order;
+  for (const FileColumn& column : found) {
+    const std::string name = catalog::FoldName(column.name);
+    const auto match = expected_by_name.find(name);
+    if (rules.ignored.contains(name)) continue;
+    if (!seen.insert(name).second) {
+      Add(kQuarantine, name, "two columns have this name", changes);
+    } else if (match == expected_by_name.end()) {
+      Add(kUpdateTable, name, absl::StrCat(column.nullable ? "nullable " : "", "column added, of type ", column.type),
+          changes);
+    } else {
+      order.push_back(match->second);
+      for (const TypeDifference& difference : DiffTypes(match->second->type, column.type, rules.text_lengths)) {
+        AddDifference(name, difference, changes);
+      }
+    }
+  }
+  for (const std::string& name : rules.required) {
+    if (seen.insert(name).second) Add(kFail, name, "required column missing", changes);
+  }
+  for (const auto& [name, column] : expected_by_name) {
+    if (!seen.contains(name)) Add(kAllowed, name, "optional column absent", changes);
+  }
+  if (!std::ranges::is_sorted(order)) Add(kAllowed, "", "column order differs", changes);
+
+  std::vector<v1::SchemaChange> gravest_first;
+  for (auto& [verdict, change] : changes) gravest_first.push_back(std::move(change));
+  return gravest_first;
+}
+
+}  // namespace gluepot::lake

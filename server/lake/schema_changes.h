@@ -1,0 +1,29 @@
+// Verdicts on the ways in which one list of columns differs from another.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "gluepot/v1/common.pb.h"
+#include "gluepot/v1/drift.pb.h"
+#include "server/lake/column_types.h"
+#include "server/lake/parquet_footer.h"
+
+namespace gluepot::lake {
+
+using Schema = std::vector<FileColumn>;
+
+Schema SchemaOf(const google::protobuf::RepeatedPtrField<v1::Column>& columns);
+
+struct SchemaRules {
+  // Names, in lower case.
+  std::set<std::string> required;
+  std::set<std::string> ignored;
+  TextLengths text_lengths = TextLengths::kCompare;
+};
+
+// What `found` has changed, the gravest first. The case of names makes no difference.
+std::vector<v1::SchemaChange> CompareSchemas(const Schema& expected, const Schema& found, const SchemaRules& rules);
+
+}  // namespace gluepot::lake

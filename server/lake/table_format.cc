@@ -1,0 +1,25 @@
+#include "server/lake/table_format.h"
+
+#include "absl/strings/match.h"
+
+namespace gluepot::lake {
+
+bool ParameterIs(const v1::Table& table, const std::string& name, absl::string_view value) {
+  const auto parameter = table.parameters().find(name);
+  return parameter != table.parameters().end() && absl::EqualsIgnoreCase(parameter->second, value);
+}
+
+bool IsIceberg(const v1::Table& table) { return ParameterIs(table, "table_type", "iceberg"); }
+
+absl::string_view FormatWithOwnFileList(const v1::Table& table) {
+  if (IsIceberg(table)) return "Iceberg";
+  if (ParameterIs(table, "table_type", "delta") || ParameterIs(table, "spark.sql.sources.provider", "delta")) {
+    return "Delta Lake";
+  }
+  const std::string& input_format = table.storage_descriptor().input_format();
+  if (absl::StrContains(input_format, ".hudi.")) return "Hudi";
+  if (absl::EndsWith(input_format, "SymlinkTextInputFormat")) return "symlink";
+  return "";
+}
+
+}  // namespace gluepot::lake

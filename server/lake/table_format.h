@@ -1,0 +1,18 @@
+// What a table's properties say of how engines read it.
+#pragma once
+
+#include "absl/strings/string_view.h"
+#include "gluepot/v1/table.pb.h"
+
+namespace gluepot::lake {
+
+// The value's case makes no difference.
+bool ParameterIs(const v1::Table& table, const std::string& name, absl::string_view value);
+
+bool IsIceberg(const v1::Table& table);
+
+// The name of the format, such as "Iceberg", if it lists the table's files itself. Else empty: they are what lies
+// under its locations.
+absl::string_view FormatWithOwnFileList(const v1::Table& table);
+
+}  // namespace gluepot::lake

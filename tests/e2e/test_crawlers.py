@@ -1,0 +1,163 @@
+"""Glue's operations on crawlers."""
+
+import json
+import threading
+
+import pytest
+
+from lakes import create_crawler, last_crawl
+from mock_s3 import MockS3
+from support import refused, wait_until
+from test_permissions import document, statement
+
+TARGETS = {"S3Targets": [{"Path": "s3://lake/t"}]}
+
+
+def get(glue, name="c"):
+    return glue.get_crawler(Name=name)["Crawler"]
+
+
+@pytest.fixture
+def stalled(start_server, tmp_path):
+    """A server whose crawler c is running, and waits for S3 until `server.release` is set."""
+    with MockS3() as s3:
+        release = threading.Event()
+        s3.interfere = lambda _: not release.wait(60)
+        flags = ["--s3-endpoint", s3.url, "--data-dir", tmp_path / "data"]
+        server = start_server(*flags)
+        server.release, server.again = release, lambda: start_server(*flags)
+        create_crawler(server.client(), "s3://lake/t")
+        server.client().start_crawler(Name="c")
+        wait_until(lambda: s3.requests)
+        yield server
+        release.set()
+
+
+def test_it_comes_back_with_glues_defaults(glue):
+    create_crawler(glue, "s3://lake/t", Role="arn:aws:iam::123456789012:role/service-role/Crawl")
+    crawler = get(glue)
+    assert crawler.pop("CreationTime") == crawler.pop("LastUpdated")
+    assert crawler.pop("Targets")["S3Targets"] == [{"Path": "s3://lake/t", "Exclusions": []}]
+    assert crawler == {
+        "Name": "c",
+        "Role": "service-role/Crawl",
+        "DatabaseName": "lake",
+        "Classifiers": [],
+        "SchemaChangePolicy": {"UpdateBehavior": "UPDATE_IN_DATABASE", "DeleteBehavior": "DEPRECATE_IN_DATABASE"},
+        "RecrawlPolicy": {"RecrawlBehavior": "CRAWL_EVERYTHING"},
+        "LineageConfiguration": {"CrawlerLineageSettings": "DISABLE"},
+        "State": "READY",
+        "CrawlElapsedTime": 0,
+        "Version": 1,
+    }
+    with refused("AlreadyExistsException"):
+        create_crawler(glue, "s3://lake/u")
+
+
+def test_an_update_changes_only_what_it_sends(glue):
+    create_crawler(glue, "s3://lake/a", "s3://lake/b", Description="d", Classifiers=["x"], Schedule="cron(0 1 * * ? *)")
+    assert get(glue)["Schedule"] == {"ScheduleExpression": "cron(0 1 * * ? *)", "State": "SCHEDULED"}
+    glue.update_crawler(Name="c", Targets=TARGETS, Classifiers=[], Schedule="")
+    crawler = get(glue)
+    assert [target["Path"] for target in crawler["Targets"]["S3Targets"]] == ["s3://lake/t"]
+    assert [crawler.get(name) for name in ("Description", "Classifiers", "Schedule", "Version")] == ["d", [], None, 2]
+
+
+@pytest.mark.parametrize(
+    ("members", "cause"),
+    [
+        ({"Targets": {}}, "without a target"),
+        ({"DatabaseName": ""}, "needs a DatabaseName"),
+        ({"Schedule": "0 1 * * *"}, "Invalid schedule"),
+        ({"Configuration": "{"}, "configuration not valid"),
+        ({"Configuration": "{}"}, "Version must be 1.0"),
+        ({"Configuration": '{"Version": 1, "Groupping": {}}'}, "unknown member Groupping"),
+        ({"Configuration": '{"Version": 1, "Grouping": {"TableGroupingPolicy": "All"}}'}, "CombineCompatibleSchemas"),
+        ({"RecrawlPolicy": {"RecrawlBehavior": "CRAWL_NEW_FOLDERS_ONLY"}}, "LOG for both"),
+    ],
+)
+def test_refusals(glue, members, cause):
+    with pytest.raises(glue.exceptions.InvalidInputException, match=cause):
+        create_crawler(glue, "s3://lake/t", **members)
+    create_crawler(glue, "s3://lake/t")
+    with pytest.raises(glue.exceptions.InvalidInputException, match=cause):
+        glue.update_crawler(Name="c", **members)
+    assert get(glue)["Version"] == 1
+
+
+def test_listings_tags_and_deletion(glue, account):
+    for name in ["b", "C", "a"]:
+        create_crawler(glue, "s3://lake/t", name=name, Tags={"team": name})
+    glue.tag_resource(ResourceArn=f"arn:aws:glue:us-east-1:{account}:crawler/C", TagsToAdd={"team": "a"})
+    assert glue.list_crawlers(Tags={"team": "a"})["CrawlerNames"] == ["C", "a"]
+    glue.delete_crawler(Name="a")
+    pages = glue.get_paginator("get_crawlers").paginate(PaginationConfig={"PageSize": 1})
+    assert list(pages.search("Crawlers[].Name")) == ["C", "b"]
+    batch = glue.batch_get_crawlers(CrawlerNames=["b", "a", "c"])
+    assert (batch["Crawlers"], batch["CrawlersNotFound"]) == ([get(glue, "b")], ["a", "c"])
+    for call in (glue.get_crawler, glue.update_crawler, glue.delete_crawler):
+        with refused("EntityNotFoundException", "Crawler entry with name a does not exist"):
+            call(Name="a")
+    with refused("EntityNotFoundException", "Crawler with name a does not exist"):
+        glue.start_crawler(Name="a")
+
+
+def test_a_running_crawler_can_only_be_stopped(stalled):
+    glue = stalled.client()
+    assert get(glue)["State"] == "RUNNING"
+    for call in (glue.start_crawler, glue.delete_crawler):
+        with refused("CrawlerRunningException"):
+            call(Name="c")
+    with refused("InvalidInputException"):
+        glue.update_crawler(Name="c")
+    glue.stop_crawler(Name="c")
+    assert get(glue)["State"] == "STOPPING"
+    with refused("CrawlerStoppingException"):
+        glue.stop_crawler(Name="c")
+    stalled.release.set()
+    assert last_crawl(glue)["Status"] == "CANCELLED"
+    with refused("CrawlerNotRunningException"):
+        glue.stop_crawler(Name="c")
+
+
+def test_a_crawl_that_a_crash_cut_off_has_failed(stalled):
+    stalled.kill()
+    stalled.release.set()
+    glue = stalled.again().client()
+    assert "cut off" in last_crawl(glue)["ErrorMessage"]
+    glue.start_crawler(Name="c")
+    assert last_crawl(glue)["Status"] == "SUCCEEDED"
+
+
+def test_a_crawl_does_not_outlive_a_reset(stalled):
+    glue = stalled.client()
+    assert stalled.cli("reset", "--yes").returncode == 0
+    create_crawler(glue, "s3://lake/t")
+    stalled.release.set()
+    assert stalled.stop() == 0
+    assert "LastCrawl" not in get(stalled.again().client())
+
+
+def test_export_and_import_keep_it(glue, catalog, account, tmp_path):
+    create_crawler(glue, "s3://lake/t", Tags={"team": "a"}, Schedule="cron(0 1 * * ? *)")
+    glue.start_crawler(Name="c")
+    last_crawl(glue)
+    before = get(glue)
+    catalog.export(tmp_path / "catalog.jsonl")
+    (tmp_path / "aws.json").write_text(json.dumps({"Crawlers": [before]}, default=lambda time: time.isoformat()))
+    for file, tags in [("catalog.jsonl", {"team": "a"}), ("aws.json", {})]:
+        catalog.reset()
+        catalog.import_files(tmp_path / file)
+        assert get(glue) == before
+        assert glue.get_tags(ResourceArn=f"arn:aws:glue:us-east-1:{account}:crawler/c").get("Tags", {}) == tags
+
+
+def test_a_policy_names_crawlers_by_arn(glue, catalog, account):
+    policy = document(statement("CreateCrawler BatchGetCrawlers ListCrawlers", "crawler/mine-*"))
+    catalog.call("SetAccessPolicy", AccessKey=account, PolicyInJson=json.dumps(policy))
+    create_crawler(glue, "s3://lake/t", name="mine-1")
+    assert len(glue.batch_get_crawlers(CrawlerNames=["mine-1"])["Crawlers"]) == 1
+    with refused("AccessDeniedException"):
+        glue.batch_get_crawlers(CrawlerNames=["mine-1", "theirs"])
+    with refused("AccessDeniedException"):
+        glue.list_crawlers()

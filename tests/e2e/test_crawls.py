@@ -1,0 +1,275 @@
+"""What a crawl makes of the files."""
+
+import datetime
+import decimal
+import json
+import shutil
+
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from lakes import SAMPLE_FILTER, columns, crawl, create_crawler, json_of, last_crawl, write_parquet, write_sample_layout
+from repairs import TABLE, registered
+
+ROW = {"a": [1], "b": [1], "c": [1], "d": [1]}
+
+
+@pytest.fixture
+def root(bucket):
+    return f"s3://{bucket.name}/"
+
+
+def configuration(**members):
+    return {"Configuration": json.dumps({"Version": 1.0} | members)}
+
+
+def types(described):
+    return {column["Name"]: column["Type"] for column in described["StorageDescriptor"]["Columns"]}
+
+
+def keys(table):
+    return [key["Name"] for key in table["PartitionKeys"]]
+
+
+def partition(glue, value):
+    return glue.get_partition(**TABLE, PartitionValues=[value])["Partition"]
+
+
+def failure(glue):
+    """Why the crawl fails. It must create nothing."""
+    glue.start_crawler(Name="c")
+    last = last_crawl(glue)
+    assert last["Status"] == "FAILED"
+    assert glue.get_databases()["DatabaseList"] == []
+    return last["ErrorMessage"]
+
+
+def test_the_sample_layout_gives_a_table_with_an_index(glue, cli, bucket, root):
+    write_sample_layout(bucket / "t")
+    create_crawler(glue, f"{root}t")
+    table = crawl(glue)["t"]
+    assert types(table) == {"order_id": "bigint", "status": "string"}
+    assert table["PartitionKeys"] == columns(dt="string", region="string", hour="string")
+    assert table["StorageDescriptor"]["Location"] == f"{root}t/"
+    expected = {"classification": "parquet", "UPDATED_BY_CRAWLER": "c", "objectCount": "1488", "recordCount": "2976"}
+    assert expected.items() <= table["Parameters"].items()
+    plan = json_of(cli, "explain", "lake.t", "--where", SAMPLE_FILTER)
+    assert (plan["Matched"], plan["Total"], plan["GlueIndexName"]) == (48, 1488, "crawler_partition_index")
+    assert crawl(glue)["t"] == table
+    assert [cli(*command).returncode for command in (["check"], ["lint", "lake.t"])] == [0, 0]
+
+
+@pytest.mark.parametrize("options", [{}, {"use_compliant_nested_type": False, "use_deprecated_int96_timestamps": True}])
+def test_pyarrows_types(glue, bucket, root, options):
+    expected = {
+        pa.bool_(): "boolean",
+        pa.int8(): "tinyint",
+        pa.int16(): "smallint",
+        pa.int32(): "int",
+        pa.uint32(): "bigint",
+        pa.uint64(): "decimal(20,0)",
+        pa.float32(): "float",
+        pa.float64(): "double",
+        pa.large_string(): "string",
+        pa.binary(): "binary",
+        pa.date32(): "date",
+        pa.timestamp("ns"): "timestamp",
+        pa.timestamp("ms", "UTC"): "timestamp",
+        pa.decimal128(10, 2): "decimal(10,2)",
+        pa.dictionary(pa.int8(), pa.string()): "string",
+        pa.list_(pa.list_(pa.int32())): "array<array<int>>",
+        pa.list_(pa.struct({"sku": pa.string()})): "array<struct<sku:string>>",
+        pa.map_(pa.string(), pa.struct({"x": pa.int64(), "y": pa.date32()})): "map<string,struct<x:bigint,y:date>>",
+    }
+    schema = pa.schema({f"C{number}": type_ for number, type_ in enumerate(expected)})
+    (bucket / "t").mkdir()
+    pq.write_table(schema.empty_table(), bucket / "t/f", **options)
+    create_crawler(glue, f"{root}t")
+    assert types(crawl(glue)["t"]) == {f"c{number}": type_ for number, type_ in enumerate(expected.values())}
+
+
+def test_duckdbs_types_and_folders(glue, bucket, root):
+    row = [datetime.date(2026, 7, 10), decimal.Decimal("1.50")]
+    query = """SELECT 'a/b c' AS k, 1::SMALLINT AS n, ? AS day, ?::DECIMAL(5,2) AS price, now()::TIMESTAMP AS seen,
+        [{'sku': 'x', 'tags': ['y']}] AS items, MAP {'x': 1.5::DOUBLE} AS weights"""
+    with duckdb.connect() as database:
+        database.execute(f"COPY ({query}) TO '{bucket}/t' (FORMAT parquet, PARTITION_BY (k))", row)
+    create_crawler(glue, f"{root}t/")
+    assert types(crawl(glue)["t"]) == {
+        "n": "smallint",
+        "day": "date",
+        "price": "decimal(5,2)",
+        "seen": "timestamp",
+        "items": "array<struct<sku:string,tags:array<string>>>",
+        "weights": "map<string,double>",
+    }
+    assert list(registered(glue)) == ["a/b c"]
+
+
+def test_a_footer_longer_than_the_first_read(glue, bucket, root):
+    write_parquet(bucket / "t/f", {f"column_{number}": [1] for number in range(2000)})
+    create_crawler(glue, f"{root}t")
+    assert len(types(crawl(glue)["t"])) == 2000
+
+
+def test_unlike_folders_are_tables_and_like_ones_partitions(glue, bucket, root):
+    write_parquet(bucket / "Web-Logs/2026/07/f", ROW)
+    write_parquet(bucket / "Web-Logs/2026/08/f", ROW | {"a": pa.array([1], pa.int32()), "e": ["x"]})
+    write_parquet(bucket / "users/f", {"name": ["x"]})
+    write_parquet(bucket / "old/users/f", {"id": [1]})
+    write_parquet(bucket / "old/teams/f", {"team": [1]})
+    create_crawler(glue, root, TablePrefix="raw_")
+    tables = crawl(glue)
+    teams, users, other_users, logs = sorted(tables)
+    assert (teams, users, logs) == ("raw_teams", "raw_users", "raw_web_logs")
+    assert other_users.startswith("raw_users_")
+    assert keys(tables[logs]) == ["partition_0", "partition_1"]
+    assert types(tables[logs]) == dict.fromkeys("abcd", "bigint") | {"e": "string"}
+    assert crawl(glue) == tables
+
+
+@pytest.mark.parametrize(
+    ("grouping", "expected"),
+    [
+        ({}, {"k_1": [], "k_2": []}),
+        ({"TableGroupingPolicy": "CombineCompatibleSchemas"}, {"t": ["k"]}),
+        ({"TableLevelConfiguration": 2}, {"t": ["k"]}),
+        ({"TableLevelConfiguration": 3, "TableGroupingPolicy": "CombineCompatibleSchemas"}, {"k_1": [], "k_2": []}),
+    ],
+)
+def test_grouping(glue, bucket, root, grouping, expected):
+    write_parquet(bucket / "t/k=1/f", {"a": [1], "b": [1]})
+    write_parquet(bucket / "t/k=2/f", {"b": [1], "c": [1]})
+    create_crawler(glue, f"{root}t", **configuration(Grouping=grouping, CreatePartitionIndex=False))
+    tables = crawl(glue)
+    assert {name: keys(table) for name, table in tables.items()} == expected
+    indexes = glue.get_partition_indexes(DatabaseName="lake", TableName=min(tables))
+    assert indexes["PartitionIndexDescriptorList"] == []
+
+
+def test_exclusions(glue, bucket, root):
+    for path in ["k=1/f", "k=2/f", "k=3/f", "k=4/f", "k=5/f"]:
+        write_parquet(bucket / "t" / path, ROW)
+    for path in ["README.md", "k=1/notes.txt", "k=1/_SUCCESS", "tmp/a/b"]:
+        (bucket / "t" / path).parent.mkdir(parents=True, exist_ok=True)
+        (bucket / "t" / path).write_text("text")
+    target = {"Path": f"{bucket.name}/t", "Exclusions": ["**.{md,txt}", "tmp/**", "k=[!1-3]/?", "*/", "k\\=2/*"]}
+    create_crawler(glue, Targets={"S3Targets": [target]})
+    crawl(glue)
+    assert list(registered(glue)) == ["1", "3"]
+
+
+@pytest.mark.parametrize(
+    ("update", "output", "table_columns", "old_columns", "new_columns"),
+    [
+        ("UPDATE_IN_DATABASE", {}, "abce", "abce", "abce"),
+        ("LOG", {}, "abcd", "abcd", "abce"),
+        ("UPDATE_IN_DATABASE", {"Tables": {"AddOrUpdateBehavior": "MergeNewColumns"}}, "abcde", "abce", "abce"),
+        ("LOG", {"Partitions": {"AddOrUpdateBehavior": "InheritFromTable"}}, "abcd", "abcd", "abcd"),
+    ],
+)
+def test_a_schema_change(glue, bucket, root, update, output, table_columns, old_columns, new_columns):
+    write_parquet(bucket / "t/k=old/f", ROW)
+    policy = {"UpdateBehavior": update}
+    create_crawler(glue, f"{root}t", SchemaChangePolicy=policy, **configuration(CrawlerOutput=output))
+    crawl(glue)
+    for value in ["old", "new"]:
+        write_parquet(bucket / f"t/k={value}/f", {name: [1] for name in "abce"})
+    described = [crawl(glue)["t"], partition(glue, "old"), partition(glue, "new")]
+    assert ["".join(types(each)) for each in described] == [table_columns, old_columns, new_columns]
+
+
+@pytest.mark.parametrize("behavior", ["LOG", "DEPRECATE_IN_DATABASE", "DELETE_FROM_DATABASE"])
+def test_what_has_vanished(glue, bucket, root, behavior):
+    for path in ["t/k=1/f", "t/k=2/f", "t/k=3/f", "u/f"]:
+        write_parquet(bucket / path, ROW)
+    create_crawler(glue, f"{root}t", f"{root}u", SchemaChangePolicy={"DeleteBehavior": behavior})
+    crawl(glue)
+    glue.create_table(DatabaseName="lake", TableInput={"Name": "mine", "StorageDescriptor": {"Location": f"{root}u/"}})
+    shutil.rmtree(bucket / "u")
+    shutil.rmtree(bucket / "t/k=2")
+    targets = [{"Path": f"{root}t", "Exclusions": ["k=3/**"]}, {"Path": f"{root}u"}]
+    glue.update_crawler(Name="c", Targets={"S3Targets": targets})
+
+    def deprecated():
+        found = crawl(glue) | {value: partition(glue, value) for value in registered(glue)}
+        return {name: "DEPRECATED_BY_CRAWLER" in each.get("Parameters", {}) for name, each in found.items()}
+
+    kept = dict.fromkeys(["mine", "t", "1", "3"], False)
+    vanished = {} if behavior == "DELETE_FROM_DATABASE" else dict.fromkeys(["u", "2"], behavior != "LOG")
+    assert deprecated() == kept | vanished
+    for path in ["t/k=2/f", "u/f"]:
+        write_parquet(bucket / path, ROW)
+    assert deprecated() == kept | {"u": False, "2": False}
+
+
+def test_a_missing_bucket_deletes_nothing(glue, bucket, root):
+    write_parquet(bucket / "t/k=1/f", ROW)
+    create_crawler(glue, f"{root}t", SchemaChangePolicy={"DeleteBehavior": "DELETE_FROM_DATABASE"})
+    crawl(glue)
+    shutil.rmtree(bucket)
+    glue.start_crawler(Name="c")
+    assert f"{root}t/" in last_crawl(glue)["ErrorMessage"]
+    assert list(registered(glue)) == ["1"]
+
+
+def test_a_persons_edits_outlast_a_crawl(glue, bucket, root):
+    write_parquet(bucket / "t/2026/f", ROW)
+    create_crawler(glue, f"{root}t", **configuration(CreatePartitionIndex=False))
+    table = crawl(glue)["t"]
+    table["StorageDescriptor"]["Columns"][0]["Comment"] = "mine"
+    edited = {"Name": "t", "Description": "mine", "StorageDescriptor": table["StorageDescriptor"]}
+    glue.update_table(DatabaseName="lake", TableInput=edited | {"PartitionKeys": columns(year="int")})
+    write_parquet(bucket / "t/2027/f", ROW | {"e": [1]})
+    table = crawl(glue)["t"]
+    assert (table["Description"], keys(table), len(types(table))) == ("mine", ["year"], 5)
+    assert table["StorageDescriptor"]["Columns"][0]["Comment"] == "mine"
+    assert list(registered(glue)) == ["2026", "2027"]
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "cause"),
+    [
+        ("z/f.csv", b"a,b\n1,2\n", "z/f.csv: it is not a Parquet file"),
+        ("z/f", b"PAR1" + bytes(100), "z/f: it is cut off"),
+        ("t/stray", ROW, "t/: its files lie at different depths"),
+        ("t/k=/f", ROW, "t/k=/: a value is empty"),
+        ("t/k=%31/f", ROW, "another folder has the same values"),
+        ("z/f", {"id": [1], "ID": [1]}, "two of its columns are named id"),
+        ("z/f", {"n" * 256: [1]}, "Cannot register"),
+    ],
+)
+def test_a_file_that_cannot_be_taken_fails_the_crawl_by_name(glue, bucket, root, path, content, cause):
+    write_parquet(bucket / "t/k=1/f", ROW)
+    if isinstance(content, bytes):
+        (bucket / path).parent.mkdir()
+        (bucket / path).write_bytes(content)
+    else:
+        write_parquet(bucket / path, content)
+    create_crawler(glue, f"{root}t", f"{root}z")
+    assert cause in failure(glue)
+
+
+def test_what_gluepot_cannot_crawl_fails_by_name(glue, bucket, root):
+    write_parquet(bucket / "t/f", ROW)
+    write_parquet(bucket / "u/f", {"other": [1]})
+    s3 = {"S3Targets": [{"Path": root}]}
+    for more, cause in [
+        ({"Targets": s3 | {"JdbcTargets": [{"Path": "db/%"}]}}, "JdbcTargets"),
+        ({"Targets": {"DeltaTargets": [{"DeltaTables": [root]}]}}, "DeltaTargets"),
+        ({"Classifiers": ["mine"]}, "Classifiers"),
+        ({"Targets": {"S3Targets": [{"Path": f"{root}t/f"}]}}, "it is a file"),
+        ({"Targets": {"S3Targets": [{"Path": root, "Exclusions": ["{a"]}]}}, "'{a' is not a glob"),
+        (configuration(CrawlerOutput={"Tables": {"TableThreshold": 1}}), "found 2 tables"),
+    ]:
+        create_crawler(glue, root, **more)
+        assert cause in failure(glue)
+        glue.delete_crawler(Name="c")
+
+
+def test_a_server_without_data_files_names_the_flags(start_server):
+    glue = start_server().client()
+    create_crawler(glue, "s3://b/t")
+    assert "--s3-dir DIR or --s3-endpoint URL" in failure(glue)

@@ -1,0 +1,91 @@
+// Parquet footers. The input is tried as a file, as a footer, as the fields of a schema, and as two column types.
+// Sources: server/lake/parquet_footer.cc server/lake/parquet_schema.cc server/lake/location.cc
+// Sources: server/lake/column_types.cc server/lake/type_parser.cc
+
+#include <cstdint>
+#include <string>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "parquet_types.h"
+#include "server/lake/column_types.h"
+#include "server/lake/parquet_footer.h"
+#include "server/lake/parquet_schema.h"
+#include "server/lake/type_parser.h"
+#include "tests/fuzz/require.h"
+
+namespace gluepot::fuzz {
+namespace {
+
+class OneFile : public lake::ObjectStore {
+ public:
+  explicit OneFile(absl::string_view bytes) : bytes_(bytes) {}
+
+  absl::StatusOr<std::string> Read(absl::string_view /*file*/, int64_t offset, int64_t length) const override {
+    REQUIRE(offset >= 0 && length >= 0 && offset + length <= std::ssize(bytes_));
+    return std::string(bytes_.substr(offset, length));
+  }
+  absl::Status Walk(absl::string_view /*folder*/, absl::string_view /*after*/, Visitor /*visit*/) const override {
+    std::abort();
+  }
+  absl::StatusOr<bool> Exists(absl::string_view /*location*/) const override { std::abort(); }
+  absl::StatusOr<std::string> PathForReaders(absl::string_view /*file*/) const override { std::abort(); }
+
+ private:
+  absl::string_view bytes_;
+};
+
+void RequireSound(const std::vector<lake::FileColumn>& columns) {
+  for (const lake::FileColumn& column : columns) {
+    REQUIRE(IsUtf8(column.name) && IsUtf8(column.type));
+    REQUIRE(lake::CompareTypes(column.type, column.type) == lake::TypeChange::kSame);
+  }
+}
+
+void TryAsFile(absl::string_view bytes) {
+  const auto footer = lake::ReadParquetFooter(OneFile(bytes), "s3://b/f", std::ssize(bytes));
+  if (footer.ok()) return RequireSound(footer->columns);
+  RequireRefusal(footer.status());
+  REQUIRE(absl::StrContains(footer.status().message(), "s3://b/f"));
+}
+
+void TryAsSchema(absl::string_view bytes) {
+  std::vector<parquet::SchemaElement> schema;
+  for (; bytes.size() >= 6; bytes.remove_prefix(6)) {
+    parquet::SchemaElement& element = schema.emplace_back();
+    element.name = std::string(bytes.substr(0, 1));
+    element.__set_child_count(bytes[1] % 4);
+    element.__set_repetition(bytes[2] % 4);
+    if (bytes[3] >= 0) element.__set_physical_type(bytes[3] % 9);
+    if (bytes[4] >= 0) element.__set_converted_type(bytes[4] % 23);
+    element.__set_precision(bytes[5]);
+  }
+  const auto columns = lake::ColumnsOfSchema(schema);
+  if (!columns.ok()) return;
+  RequireSound(*columns);
+  for (const lake::FileColumn& column : *columns) REQUIRE(lake::ParseColumnType(column.type).has_value());
+}
+
+void TryAsTypes(absl::string_view text) {
+  using enum lake::TypeChange;
+  const std::pair<absl::string_view, absl::string_view> types = absl::StrSplit(text, absl::MaxSplits('|', 1));
+  const lake::TypeChange there = lake::CompareTypes(types.first, types.second);
+  const lake::TypeChange back = lake::CompareTypes(types.second, types.first);
+  REQUIRE((there == kSame) == (back == kSame) && (there == kWidened) == (back == kNarrowed));
+}
+
+}  // namespace
+}  // namespace gluepot::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace gluepot::fuzz;
+  const absl::string_view input(reinterpret_cast<const char*>(data), size);
+  const std::string length = {static_cast<char>(size), static_cast<char>(size >> 8), static_cast<char>(size >> 16),
+                              '\0'};
+  TryAsFile(input);
+  TryAsFile(absl::StrCat("PAR1", input, length, "PAR1"));
+  TryAsSchema(input);
+  TryAsTypes(input);
+  return 0;
+}
