@@ -45,6 +45,7 @@ v1::StorageDescriptor DescribeParquet(const std::string& location, const Content
   descriptor.set_input_format("org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat");
   descriptor.set_output_format("org.apache.hadoop.hive.ql.io.parquet.MapredParquetOutputFormat");
   descriptor.set_number_of_buckets(-1);
+  descriptor.add_sent_empty(v1::StorageDescriptor::kBucketColumnsFieldNumber);
   v1::SerDeInfo& serde = *descriptor.mutable_serde_info();
   serde.set_serialization_library("org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe");
   (*serde.mutable_parameters())["serialization.format"] = "1";
@@ -78,6 +79,7 @@ v1::CreateTableRequest Definitions::NewTable(const FoundTable& found, const std:
   Parameters& parameters = *table.mutable_parameters();
   DescribeContents(found.contents, parameters);
   parameters[kUpdatedBy] = crawler_.name();
+  if (found.keys.empty()) table.add_sent_empty(v1::TableInput::kPartitionKeysFieldNumber);
   for (const std::string& key : found.keys) {
     v1::Column& column = *table.add_partition_keys();
     column.set_name(key);

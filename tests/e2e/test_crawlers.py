@@ -71,7 +71,7 @@ def test_an_update_changes_only_what_it_sends(glue):
         ({"Schedule": "0 1 * * *"}, "Invalid schedule"),
         ({"Configuration": "{"}, "configuration not valid"),
         ({"Configuration": "{}"}, "Version must be 1.0"),
-        ({"Configuration": '{"Version": 1, "Groupping": {}}'}, "unknown member Groupping"),
+        ({"Configuration": '{"Version": 1, "Groupping": {}}'}, "unknown member .*Groupping"),
         ({"Configuration": '{"Version": 1, "Grouping": {"TableGroupingPolicy": "All"}}'}, "CombineCompatibleSchemas"),
         ({"RecrawlPolicy": {"RecrawlBehavior": "CRAWL_NEW_FOLDERS_ONLY"}}, "LOG for both"),
     ],
@@ -138,6 +138,7 @@ def test_a_crawl_does_not_outlive_a_reset(stalled):
     assert "LastCrawl" not in get(stalled.again().client())
 
 
+@pytest.mark.usefixtures("python_package")
 def test_export_and_import_keep_it(glue, catalog, account, tmp_path):
     create_crawler(glue, "s3://lake/t", Tags={"team": "a"}, Schedule="cron(0 1 * * ? *)")
     glue.start_crawler(Name="c")

@@ -232,8 +232,8 @@ def test_a_persons_edits_outlast_a_crawl(glue, bucket, root):
 @pytest.mark.parametrize(
     ("path", "content", "cause"),
     [
-        ("z/f.csv", b"a,b\n1,2\n", "z/f.csv: it is not a Parquet file"),
-        ("z/f", b"PAR1" + bytes(100), "z/f: it is cut off"),
+        ("z/f.csv", b"a,b\n1,2\n", "z/f.csv': it is not a Parquet file"),
+        ("z/f", b"PAR1" + bytes(100), "z/f': it is cut off"),
         ("t/stray", ROW, "t/: its files lie at different depths"),
         ("t/k=/f", ROW, "t/k=/: a value is empty"),
         ("t/k=%31/f", ROW, "another folder has the same values"),
