@@ -21,7 +21,7 @@ function subjectOf({ DatabaseName: database, TableName: table, Expression: filte
   if (!table) return link(urlOf(route, ["db", database]), database);
   const url =
     Operation === "GetPartitions"
-      ? urlOf(route, ["db", database, table, "partitions"], { where: filter })
+      ? urlOf(route, ["db", database, table, "partitions"], { where: filter, registered: "1" })
       : urlOf(route, ["db", database, table]);
   return link(url, [`${database}.${table}`, filter && h("div", {}, code(filter))]);
 }

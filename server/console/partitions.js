@@ -4,7 +4,7 @@ import { Refusal } from "./api.js";
 import { h } from "./dom.js";
 import { planPicture } from "./plan.js";
 import { go, urlWith } from "./route.js";
-import { code, failure, grid, later, note, pager, section } from "./widgets.js";
+import { code, failure, grid, later, link, note, pager, section } from "./widgets.js";
 
 /** @typedef {import("./api.js").Api} Api */
 /** @typedef {import("./api.js").Json} Json */
@@ -65,6 +65,23 @@ function partitionGrid(keys, partitions) {
   return grid([...keys.map((key) => key.Name), "Location"], rows, "No partitions.");
 }
 
+/** @param {Json} table */
+function hasProjection({ Parameters = {} }) {
+  return Object.entries(Parameters).some(([name, value]) => `${name}=${value}`.toLowerCase() === "projection.enabled=true");
+}
+
+/** @param {boolean} isProjected @param {Route} route */
+function viewSwitch(isProjected, route) {
+  const other = urlWith(route, { registered: isProjected ? "1" : "", page: "" });
+  return h(
+    "p",
+    { class: "callout" },
+    isProjected
+      ? ["These partitions are projected, as Athena computes them. ", link(other, "See the registered ones.")]
+      : ["These partitions are registered, and Athena ignores them. ", link(other, "See the projected ones.")],
+  );
+}
+
 /** @param {Json} table @param {Api} api @param {Route} route */
 export async function partitionsTab(table, api, route) {
   /** @type {Json[]} */
@@ -72,12 +89,15 @@ export async function partitionsTab(table, api, route) {
   if (keys.length === 0) return note("The table is not partitioned.");
   const filter = route.query.where ?? "";
   const query = { DatabaseName: table.DatabaseName, TableName: table.Name, Expression: filter };
-  const form = filterForm(keys, route);
+  const isProjected = hasProjection(table) && !route.query.registered;
+  const form = [hasProjection(table) && viewSwitch(isProjected, route), filterForm(keys, route)];
   try {
     const request = { ...query, ExcludeColumnSchema: true, NextToken: route.query.page };
-    const { items, next } = await api.page("AWSGlue.GetPartitions", request, "Partitions", PAGE_SIZE);
+    const listing = isProjected ? "Gluepot.ProjectPartitions" : "AWSGlue.GetPartitions";
+    const { items, next } = await api.page(listing, request, "Partitions", PAGE_SIZE);
     // The plan counts every match, so on a large table it comes later than the page.
-    const plan = later("Counting…", api.call("Gluepot.ExplainPartitions", query).then(planPicture));
+    const explained = api.call("Gluepot.ExplainPartitions", { ...query, Registered: !isProjected });
+    const plan = later("Counting…", explained.then(planPicture));
     return [form, section("Plan", plan), section("Matches", partitionGrid(keys, items), pager(route, next))];
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

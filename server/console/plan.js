@@ -31,12 +31,14 @@ export function accessOf(plan) {
     TABLE_ORDER: "key order",
     FULL_SCAN: "full scan",
     EMPTY: "nothing to read",
+    PROJECTION: "projection",
   };
   return words[plan.Access];
 }
 
 /** @param {Json} plan */
 function onGlue(plan) {
+  if (plan.Access === "PROJECTION") return "Athena asks Glue for no partitions.";
   if (plan.GlueIndexName) return badge("good", `index ${plan.GlueIndexName}`);
   const keys = plan.SuggestedIndexKeys?.join(", ");
   return [
@@ -51,10 +53,11 @@ const terms = (kind, texts) => texts.map((text) => h("code", { class: `term ${ki
 
 /** @param {Json} plan */
 export function planPicture(plan) {
+  const scale = plan.Total ?? plan.Examined; // A projection may have no total.
   const bars = [
-    bar("total", "Total", plan.Total, plan.Total),
-    bar("examined", "Examined", plan.Examined, plan.Total),
-    bar("matched", "Matched", plan.Matched, plan.Total),
+    "Total" in plan && bar("total", "Total", plan.Total, scale),
+    bar("examined", "Examined", plan.Examined, scale),
+    bar("matched", "Matched", plan.Matched, scale),
   ];
   const reading = facts([
     ["Pushed down", terms("pushed", plan.PushedDown)],

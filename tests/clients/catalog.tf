@@ -7,7 +7,7 @@ terraform {
 }
 
 variable "revision" {
-  description = "Changing it updates the table, the partition and the function."
+  description = "Changing it updates the table, the partition, the function and the crawler."
   type        = string
 }
 
@@ -100,5 +100,20 @@ resource "aws_glue_user_defined_function" "twice" {
   resource_uris {
     resource_type = "JAR"
     uri           = "s3://bucket/twice.jar"
+  }
+}
+
+resource "aws_glue_crawler" "orders" {
+  name          = "orders"
+  role          = "arn:aws:iam::123456789012:role/crawl"
+  database_name = local.database
+  description   = var.revision
+  schedule      = "cron(0 1 * * ? *)"
+  configuration = jsonencode({ Version = 1, CreatePartitionIndex = false })
+  tags          = { revision = var.revision }
+
+  s3_target {
+    path       = "s3://bucket/orders"
+    exclusions = ["**.md"]
   }
 }

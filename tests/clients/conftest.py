@@ -20,9 +20,9 @@ _numbers = itertools.count(1)
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory, _isolated_environment):
+def server(tmp_path_factory, s3_dir, _isolated_environment):
     """The shared server. It logs each call, and the manual's keys and region are in the environment while it runs."""
-    server = Server(tmp_path_factory.mktemp("server"), ["--verbose"])
+    server = Server(tmp_path_factory.mktemp("server"), ["--verbose", "--s3-dir", s3_dir])
     with pytest.MonkeyPatch.context() as patch:
         [export] = snippets("Clients", server)
         for assignment in shlex.split(export)[1:]:

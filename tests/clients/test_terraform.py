@@ -37,6 +37,7 @@ def stored(glue):
         "function": glue.get_user_defined_function(**database, FunctionName="twice")["UserDefinedFunction"][
             "ClassName"
         ],
+        "crawler": glue.get_crawler(Name="orders")["Crawler"]["Description"],
         "indexes": [
             (index["IndexName"], index["IndexStatus"])
             for table in ("orders", "returns")
@@ -51,6 +52,7 @@ def expected(revision, tags):
         "table": revision,
         "partition": f"s3://bucket/orders/{revision}",
         "function": f"example.{revision}.Twice",
+        "crawler": revision,
         "indexes": [("by_yr", "ACTIVE"), ("by_dt", "ACTIVE")],
     }
 
@@ -62,15 +64,15 @@ def test_apply_update_destroy(tofu, server, glue, tmp_path):
     shutil.copy(Path(__file__).with_name("catalog.tf"), tmp_path)
     tofu("init")
 
-    assert "6 added, 0 changed, 0 destroyed" in tofu("apply", "-auto-approve", "-var=revision=one")
+    assert "7 added, 0 changed, 0 destroyed" in tofu("apply", "-auto-approve", "-var=revision=one")
     assert stored(glue) == expected("one", {"team": "billing"})
     assert "No changes." in tofu("plan", "-detailed-exitcode", "-var=revision=one")
 
     (tmp_path / "database.tf").write_text(database.replace('team = "billing"', 'stage = "test"'))
-    assert "0 added, 4 changed, 0 destroyed" in tofu("apply", "-auto-approve", "-var=revision=two")
+    assert "0 added, 5 changed, 0 destroyed" in tofu("apply", "-auto-approve", "-var=revision=two")
     assert stored(glue) == expected("two", {"stage": "test"})
     assert "No changes." in tofu("plan", "-detailed-exitcode", "-var=revision=two")
 
-    assert "6 destroyed" in tofu("destroy", "-auto-approve", "-var=revision=two")
+    assert "7 destroyed" in tofu("destroy", "-auto-approve", "-var=revision=two")
     with refused("EntityNotFoundException"):
         glue.get_database(Name="sales")

@@ -10,7 +10,7 @@ from botocore.exceptions import ClientError
 from playwright.sync_api import expect
 
 from browser import Console, chromium
-from lakes import SAMPLE_FILTER, SAMPLE_VALUES
+from lakes import SAMPLE_FILTER, SAMPLE_PROJECTION, SAMPLE_VALUES
 from shapes import TABLE, add_partitions, columns, create_table, listed
 
 MARKUP = '<img src=x onerror="alert(1)"></td><script>a</script>&amp;/?#%'
@@ -102,6 +102,18 @@ def test_the_plan_is_drawn_to_scale(console, orders):
     assert console.page.locator(".bars strong").all_text_contents() == ["1,488", "744", "186"]
     expect(console.fact("Pushed down")).to_contain_text("region")
     expect(console.fact("Remaining")).to_contain_text("hour")
+
+
+def test_a_projected_table_has_two_views(console, glue):
+    keys = ("dt:string", "region:string", "hour:string")
+    create_table(glue, *keys, Parameters=SAMPLE_PROJECTION, StorageDescriptor={"Location": "s3://lake/orders/"})
+    add_partitions(glue, [("2026-07-10", "ap-northeast-2", "25")])
+    console.open("db", "db", "t", "partitions", where=SAMPLE_FILTER)
+    expect(console.rows()).to_have_count(48)
+    expect(console.fact("Here")).to_have_text("projection")
+    console.link("See the registered ones.").click()
+    expect(console.rows()).to_have_count(1)
+    expect(console.fact("On Glue")).to_contain_text("full scan")
 
 
 def test_a_scan_on_glue_and_the_warnings_are_shown(console, orders, catalog):
