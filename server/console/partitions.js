@@ -67,7 +67,9 @@ function partitionGrid(keys, partitions) {
 
 /** @param {Json} table */
 function hasProjection({ Parameters = {} }) {
-  return Object.entries(Parameters).some(([name, value]) => `${name}=${value}`.toLowerCase() === "projection.enabled=true");
+  return Object.entries(Parameters).some(
+    ([name, value]) => `${name}=${value}`.toLowerCase() === "projection.enabled=true",
+  );
 }
 
 /** @param {boolean} isProjected @param {Route} route */
@@ -75,7 +77,7 @@ function viewSwitch(isProjected, route) {
   const other = urlWith(route, { registered: isProjected ? "1" : "", page: "" });
   return h(
     "p",
-    { class: "callout" },
+    { class: "callout plain" },
     isProjected
       ? ["These partitions are projected, as Athena computes them. ", link(other, "See the registered ones.")]
       : ["These partitions are registered, and Athena ignores them. ", link(other, "See the projected ones.")],

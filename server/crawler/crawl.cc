@@ -6,6 +6,7 @@
 
 #include "proto/printable.h"
 #include "server/catalog/errors.h"
+#include "server/catalog/partition_row.h"
 #include "server/crawler/publisher.h"
 #include "server/lake/partition_folders.h"
 #include "server/validation/validation.h"
@@ -46,9 +47,15 @@ absl::Status CheckStorable(const FoundTable& found, const Definitions& definitio
   }
   std::set<std::vector<std::string>> seen;
   for (const FoundPartition& partition : found.partitions) {
-    const auto is_storable = [](const std::string& value) { return !value.empty() && lake::IsUtf8(value); };
-    if (!std::ranges::all_of(partition.values, is_storable))
-      return refuse(partition.location, "a value is empty or not UTF-8.");
+    const auto is_storable = [](const std::string& value) {
+      return !value.empty() && lake::IsUtf8(value) &&
+             std::ranges::none_of(value, [](unsigned char byte) { return byte <= 2; });
+    };
+    if (!std::ranges::all_of(partition.values, is_storable)) {
+      return refuse(partition.location, "a value is empty, is not UTF-8, or has a character that no index can hold.");
+    }
+    const absl::Status fits = catalog::EncodeValues({partition.values.begin(), partition.values.end()}).status();
+    if (!fits.ok()) return refuse(partition.location, fits.message());
     if (!seen.insert(partition.values).second) return refuse(partition.location, "another folder has the same values.");
   }
   return absl::OkStatus();
@@ -59,20 +66,28 @@ absl::Status Crawl(const lake::Call& call, const catalog::Crawler& crawler, cons
   ASSIGN_OR_RETURN(const lake::ObjectStore* store, call.lake.store());
   ASSIGN_OR_RETURN(const auto configuration, catalog::ConfigurationOf(crawler.definition));
   const auto& targets = crawler.definition.targets().s3_targets();
+  const Definitions definitions(crawler.definition, configuration);
+  Publisher publisher(call, *store, crawler, definitions);
+  GroupingRules rules{configuration.grouping()};
+  ASSIGN_OR_RETURN(const std::vector<ExistingTable> existing, publisher.ExistingTables());
+  for (const ExistingTable& table : existing) rules.existing.emplace(table.folder, table.name.ToString());
+
   std::vector<FoundTable> tables;
   for (const v1::S3Target& target : targets) {
     ASSIGN_OR_RETURN(const Folder root, Survey(*store, target, stop));
-    RETURN_IF_ERROR(FindTables(root, LocationOf(target), configuration.grouping(), tables));
+    RETURN_IF_ERROR(FindTables(root, LocationOf(target), rules, tables));
+    if (root.own.files == 0 && root.children.empty()) {
+      spdlog::warn("The crawler {} found no data file under {}", Printable(crawler.definition.name()),
+                   Printable(LocationOf(target)));
+    }
   }
   const auto& output = configuration.crawler_output().tables();
   if (output.has_table_threshold() && std::ssize(tables) > output.table_threshold()) {
     return absl::InvalidArgumentError(absl::StrCat(
         "The crawler found ", tables.size(), " tables, and its TableThreshold is ", output.table_threshold(), "."));
   }
-  const Definitions definitions(crawler.definition, configuration);
   for (const FoundTable& table : tables) RETURN_IF_ERROR(CheckStorable(table, definitions));
 
-  Publisher publisher(call, *store, crawler, definitions);
   if (!tables.empty()) RETURN_IF_ERROR(publisher.CreateDatabaseIfMissing());
   for (const FoundTable& table : tables) RETURN_IF_ERROR(publisher.Publish(table));
   for (const v1::S3Target& target : targets) RETURN_IF_ERROR(publisher.RetireTables(LocationOf(target)));

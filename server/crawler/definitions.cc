@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
+#include "server/lake/type_merge.h"
 #include "storage/stable_hash.h"
 
 namespace gluepot::crawler {
@@ -30,11 +31,16 @@ void SetColumns(const Contents& contents, bool only_add, Columns& columns) {
   if (!only_add) columns.Clear();
   for (const lake::FileColumn& found : MergedSchema(contents)) {
     const auto known = std::ranges::find(before, found.name, &v1::Column::name);
-    if (only_add && known != before.end()) continue;
+    const std::string type = lake::AsStored(found.type);
+    if (only_add && known != before.end()) {
+      columns[static_cast<int>(known - before.begin())].set_type(
+          lake::MergeTypes(known->type(), type, lake::Widening::kOnlyNewFields).type);
+      continue;
+    }
     v1::Column& column = *columns.Add();
     if (known != before.end()) column = *known;
     column.set_name(found.name);
-    column.set_type(found.type);
+    column.set_type(type);
   }
 }
 

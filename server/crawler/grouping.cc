@@ -8,6 +8,7 @@
 #include "server/catalog/names.h"
 #include "server/lake/hive_path.h"
 #include "server/lake/partition_folders.h"
+#include "server/lake/type_merge.h"
 
 namespace gluepot::crawler {
 namespace {
@@ -15,21 +16,24 @@ namespace {
 constexpr size_t kMaxSchemasPerTable = 5;
 constexpr size_t kSimilarityPercent = 70;
 
-bool AreSimilar(const lake::Schema& a, const lake::Schema& b) {
+// Folders named `key=value` declare themselves partitions, so there a schema may grow without bound.
+bool AreSimilar(const lake::Schema& a, const lake::Schema& b, bool has_named_keys) {
   const auto is_in_b = [&](const lake::FileColumn& column) {
     const auto other = std::ranges::find(b, column.name, &lake::FileColumn::name);
-    return other != b.end() && lake::CompareTypes(column.type, other->type) != lake::TypeChange::kIncompatible;
+    return other != b.end() && !lake::MergeTypes(column.type, other->type).has_conflict;
   };
   const auto shared = static_cast<size_t>(std::ranges::count_if(a, is_in_b));
-  return shared * 100 > std::min(a.size(), b.size()) * kSimilarityPercent;
+  return shared * 100 >
+         (has_named_keys ? std::min(a.size(), b.size()) : std::max(a.size(), b.size())) * kSimilarityPercent;
 }
 
-bool AreAllSimilar(const Contents& contents) {
-  const auto& schemas = contents.schemas;
+bool AreAllSimilar(const FoundTable& table) {
+  const bool has_named_keys = table.keys.empty() || table.keys.front() != UnnamedKey(0);
+  const auto& schemas = table.contents.schemas;
   if (schemas.size() > kMaxSchemasPerTable) return false;
   for (size_t i = 0; i < schemas.size(); ++i) {
     for (size_t j = 0; j < i; ++j) {
-      if (!AreSimilar(*schemas[i], *schemas[j])) return false;
+      if (!AreSimilar(*schemas[i], *schemas[j], has_named_keys)) return false;
     }
   }
   return true;
@@ -44,14 +48,17 @@ class Layout {
   bool Add(const Folder& folder, const std::string& location) {
     if (folder.own.files > 0) {
       if (table_.contents.files == 0) table_.keys = keys_;
-      if (table_.keys != keys_) return false;
+      if (table_.keys != keys_) {
+        misfit_ = location;
+        return false;
+      }
       table_.contents.Add(folder.own);
       if (!keys_.empty()) table_.partitions.push_back({values_, location, folder.own});
     }
     for (const auto& [name, child] : folder.children) {
       const std::optional<lake::KeyValue> pair = lake::ParseHiveFolder(name);
       const bool is_named = pair && lake::IsUtf8(pair->key);
-      keys_.push_back(is_named ? catalog::FoldName(pair->key) : absl::StrCat(kUnnamedKey, keys_.size()));
+      keys_.push_back(is_named ? catalog::FoldName(pair->key) : UnnamedKey(keys_.size()));
       values_.push_back(is_named ? pair->value : name);
       if (!Add(child, absl::StrCat(location, name, "/"))) return false;
       keys_.pop_back();
@@ -60,51 +67,60 @@ class Layout {
     return true;
   }
 
+  // After Add has failed, the first folder whose files lie otherwise than those before.
+  const std::string& misfit() const { return misfit_; }
+
  private:
   FoundTable& table_;
+  std::string misfit_;
   std::vector<std::string> keys_;
   std::vector<std::string> values_;
 };
 
 }  // namespace
 
-absl::Status FindTables(const Folder& root, const std::string& location,
-                        const internal::CrawlerConfiguration::Grouping& grouping, std::vector<FoundTable>& tables) {
+std::string UnnamedKey(size_t level) { return absl::StrCat("partition_", level); }
+
+absl::Status FindTables(const Folder& root, const std::string& location, const GroupingRules& rules,
+                        std::vector<FoundTable>& tables) {
   if (root.own.files == 0 && root.children.empty()) return absl::OkStatus();
   const std::vector<std::string> names = absl::StrSplit(location, '/', absl::SkipEmpty());  // The scheme comes first.
-  const bool has_level = grouping.has_table_level_configuration();
-  const bool is_above_level = std::ssize(names) - 1 < grouping.table_level_configuration();
-  const char* problem = "its files lie above the TableLevelConfiguration";
+  const bool has_level = rules.grouping.has_table_level_configuration();
+  const bool is_above_level = std::ssize(names) - 1 < rules.grouping.table_level_configuration();
+  std::string problem = "its files lie above the TableLevelConfiguration. Move or exclude them.";
   if (!is_above_level) {
     FoundTable table{.folder = names.back(), .location = location};
-    const bool is_uniform = Layout(table).Add(root, location);
-    if (is_uniform && (has_level || grouping.has_table_grouping_policy() || AreAllSimilar(table.contents))) {
+    Layout layout(table);
+    const bool is_uniform = layout.Add(root, location);
+    if (is_uniform && (has_level || rules.grouping.has_table_grouping_policy() || AreAllSimilar(table))) {
       tables.push_back(std::move(table));
       return absl::OkStatus();
     }
-    problem = is_uniform ? "the schemas of its files differ too much (CombineCompatibleSchemas accepts them)"
-                         : "its files lie at different depths, or under different keys";
+    problem = is_uniform ? "its files have over 5 schemas, or unlike ones. CombineCompatibleSchemas accepts them."
+                         : absl::StrCat("its files lie at different depths or under different keys, as in ",
+                                        layout.misfit(), ". Move or exclude those that do not belong there.");
   }
-  if (root.own.files > 0 || (has_level && !is_above_level)) {
-    return absl::InvalidArgumentError(absl::StrCat("Cannot make a table of ", location, ": ", problem,
-                                                   ". Move or exclude the files that do not belong there."));
+  const auto existing = is_above_level ? rules.existing.end() : rules.existing.find(location);
+  if (existing != rules.existing.end()) {
+    absl::StrAppend(&problem, " To get a table for each subfolder, delete the table ", existing->second, ".");
+  }
+  if (root.own.files > 0 || (has_level && !is_above_level) || existing != rules.existing.end()) {
+    return absl::InvalidArgumentError(absl::StrCat("Cannot make a table of ", location, ": ", problem));
   }
   for (const auto& [name, child] : root.children) {
-    RETURN_IF_ERROR(FindTables(child, absl::StrCat(location, name, "/"), grouping, tables));
+    RETURN_IF_ERROR(FindTables(child, absl::StrCat(location, name, "/"), rules, tables));
   }
   return absl::OkStatus();
 }
 
 lake::Schema MergedSchema(const Contents& contents) {
-  if (contents.schemas.size() == 1) return *contents.schemas.front();
-  lake::Schema merged;
-  for (const auto& schema : contents.schemas) {
+  lake::Schema merged = *contents.schemas.front();
+  for (const auto& schema : absl::MakeSpan(contents.schemas).subspan(1)) {
     for (const lake::FileColumn& column : *schema) {
-      const auto known = std::ranges::find(merged, column.name, &lake::FileColumn::name);
-      if (known == merged.end()) {
+      if (const auto known = std::ranges::find(merged, column.name, &lake::FileColumn::name); known != merged.end()) {
+        known->type = lake::MergeTypes(known->type, column.type).type;
+      } else {
         merged.push_back(column);
-      } else if (lake::CompareTypes(known->type, column.type) != lake::TypeChange::kNarrowed) {
-        known->type = column.type;
       }
     }
   }

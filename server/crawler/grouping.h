@@ -9,8 +9,8 @@
 
 namespace gluepot::crawler {
 
-// The start of the name of a key whose folders are not `key=value`.
-inline constexpr absl::string_view kUnnamedKey = "partition_";
+// The name of a key whose folders are not `key=value`.
+std::string UnnamedKey(size_t level);
 
 struct FoundPartition {
   std::vector<std::string> values;
@@ -26,11 +26,17 @@ struct FoundTable {
   Contents contents;
 };
 
-// `root` is at `location`. Fails, and names the folder, where Glue would make a table of each file.
-absl::Status FindTables(const Folder& root, const std::string& location,
-                        const internal::CrawlerConfiguration::Grouping& grouping, std::vector<FoundTable>& tables);
+struct GroupingRules {
+  internal::CrawlerConfiguration::Grouping grouping;
+  std::map<std::string, std::string> existing;  // The names of the database's tables, by their folders.
+};
 
-// Every column of the schemas. Each has the widest of its types or, if they are incompatible, the last.
+// `root` is at `location`. Fails, and names the folder, where Glue would make a table of each file, or would leave an
+// existing table behind for one in each of its subfolders.
+absl::Status FindTables(const Folder& root, const std::string& location, const GroupingRules& rules,
+                        std::vector<FoundTable>& tables);
+
+// Every column of the schemas, with its types merged in their order.
 lake::Schema MergedSchema(const Contents& contents);
 
 }  // namespace gluepot::crawler

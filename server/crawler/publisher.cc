@@ -9,6 +9,7 @@
 #include "server/lake/data_files.h"
 #include "server/lake/location.h"
 #include "server/lake/registered.h"
+#include "server/lake/table_format.h"
 
 namespace gluepot::crawler {
 namespace {
@@ -21,12 +22,20 @@ constexpr size_t kPartitionsPerCommit = 1000;
 
 std::string MillisecondsNow() { return absl::StrCat(absl::ToUnixMillis(absl::Now())); }
 
-// A key that the crawler had to name itself may have been renamed since.
-absl::Status CheckKeys(const FoundTable& found, const TableView& view) {
-  const auto agree = [](const std::string& key, const v1::Column& column) {
-    return key == column.name() || absl::StartsWith(key, kUnnamedKey);
-  };
-  if (std::ranges::equal(found.keys, view.definition.partition_keys(), agree)) return absl::OkStatus();
+// The table must be one of plain Parquet files, with the folders' keys. An unnamed key may have been renamed since.
+absl::Status CheckFits(const FoundTable& found, const TableView& view) {
+  const std::string& input_format = view.definition.storage_descriptor().input_format();
+  absl::string_view format = lake::FormatWithOwnFileList(view.definition);
+  if (format.empty() && !absl::StrContains(input_format, "Parquet")) format = input_format;
+  if (!format.empty()) {
+    return absl::InvalidArgumentError(absl::StrCat(found.location, " holds Parquet files, but is the location of ",
+                                                   view.table.name.ToString(), ", whose format is ", format, "."));
+  }
+  bool agree = std::ssize(found.keys) == view.definition.partition_keys_size();
+  for (int k = 0; agree && k < view.definition.partition_keys_size(); ++k) {
+    agree = found.keys[k] == view.definition.partition_keys(k).name() || found.keys[k] == UnnamedKey(k);
+  }
+  if (agree) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat("The folders under ", found.location, " have the keys ",
                                                  catalog::Bracketed(found.keys), ", but ", view.table.name.ToString(),
                                                  " has ", catalog::KeyNames(view.table.record.keys()), "."));
@@ -72,6 +81,22 @@ absl::StatusOr<TableView> Publisher::LockTable(const TableName& name, const std:
   return absl::AbortedError(name.ToString() + " was moved or replaced during the crawl.");
 }
 
+absl::StatusOr<std::vector<ExistingTable>> Publisher::ExistingTables() const {
+  std::vector<ExistingTable> tables;
+  ASSIGN_OR_RETURN(const Transaction transaction, call_.catalog.Read(call_.caller));
+  ASSIGN_OR_RETURN(const auto database, catalog::FindDatabase(transaction, crawler_.definition.database_name()));
+  if (!database) return tables;
+  RETURN_IF_ERROR(catalog::ForEachTable(transaction, *database, [&](const catalog::Table& table) -> absl::Status {
+    ASSIGN_OR_RETURN(const std::string bytes, catalog::ReadDefinition(transaction, table));
+    ASSIGN_OR_RETURN(v1::Table definition, catalog::Parse<v1::Table>(bytes));
+    tables.push_back({.name = table.name,
+                      .folder = lake::AsFolder(definition.storage_descriptor().location()),
+                      .is_ours = (*definition.mutable_parameters())[kUpdatedBy] == crawler_.definition.name()});
+    return absl::OkStatus();
+  }));
+  return tables;
+}
+
 absl::Status Publisher::CreateDatabaseIfMissing() const {
   ASSIGN_OR_RETURN(Transaction transaction, call_.catalog.WriteCatalog(call_.caller));
   RETURN_IF_ERROR(CheckStillRunning(transaction));
@@ -108,19 +133,27 @@ absl::Status Publisher::PublishTable(const FoundTable& found, const TableName& n
     if (!absl::IsAlreadyExists(added)) return added.ok() ? transaction.Commit() : added;
   }
   ASSIGN_OR_RETURN(TableView view, LockTable(name, found.location));
-  RETURN_IF_ERROR(CheckKeys(found, view));
+  RETURN_IF_ERROR(CheckFits(found, view));
   return ChangeTable(view, [&](v1::TableInput& table) { definitions_.Refresh(found, table); });
 }
 
 absl::Status Publisher::PublishPartitions(const FoundTable& found, const TableName& name) const {
+  lake::FolderSet taken;
+  {
+    ASSIGN_OR_RETURN(const TableView view, TableView::Read(call_, name));
+    ASSIGN_OR_RETURN(taken, lake::RegisteredFolders(call_, view));
+  }
   for (size_t first = 0; first < found.partitions.size(); first += kPartitionsPerCommit) {
     ASSIGN_OR_RETURN(TableView view, LockTable(name, found.location));
     catalog::PartitionWriter writer(view.transaction, view.table);
     for (const FoundPartition& partition : absl::MakeSpan(found.partitions).subspan(first, kPartitionsPerCommit)) {
       v1::PartitionInput input = definitions_.NewPartition(partition, view.definition);
       ASSIGN_OR_RETURN(const std::optional<v1::Partition> stored, lake::FindRegistered(view, input.values()));
-      // One that a person has pointed elsewhere is left alone.
-      if (stored && !lake::IsSameFolder(stored->storage_descriptor().location(), partition.location)) continue;
+      // A person has pointed the partition elsewhere, or given the folder other values.
+      if (stored ? !lake::IsSameFolder(stored->storage_descriptor().location(), partition.location)
+                 : taken.contains(lake::FolderIdentity(partition.location))) {
+        continue;
+      }
       const auto refresh = [&](v1::PartitionInput& known) { definitions_.Refresh(partition, view.definition, known); };
       const absl::Status status = stored ? ChangePartition(*stored, writer, refresh) : writer.Add(input);
       if (!status.ok())
@@ -184,22 +217,11 @@ absl::Status Publisher::RetireTable(const TableName& name, const std::string& lo
 
 absl::Status Publisher::RetireTables(const std::string& target) const {
   if (delete_behavior() == "LOG") return absl::OkStatus();
-  std::vector<std::pair<TableName, std::string>> unseen;
-  {
-    ASSIGN_OR_RETURN(const Transaction transaction, call_.catalog.Read(call_.caller));
-    ASSIGN_OR_RETURN(const auto database, catalog::FindDatabase(transaction, crawler_.definition.database_name()));
-    if (!database) return absl::OkStatus();
-    RETURN_IF_ERROR(catalog::ForEachTable(transaction, *database, [&](const catalog::Table& table) -> absl::Status {
-      if (published_.contains(table.name.table)) return absl::OkStatus();
-      ASSIGN_OR_RETURN(const std::string bytes, catalog::ReadDefinition(transaction, table));
-      ASSIGN_OR_RETURN(v1::Table definition, catalog::Parse<v1::Table>(bytes));
-      const std::string location = lake::AsFolder(definition.storage_descriptor().location());
-      const bool is_ours = (*definition.mutable_parameters())[kUpdatedBy] == crawler_.definition.name();
-      if (is_ours && absl::StartsWith(location, target)) unseen.emplace_back(table.name, location);
-      return absl::OkStatus();
-    }));
+  ASSIGN_OR_RETURN(const std::vector<ExistingTable> tables, ExistingTables());
+  for (const ExistingTable& table : tables) {
+    if (!table.is_ours || published_.contains(table.name.table) || !absl::StartsWith(table.folder, target)) continue;
+    RETURN_IF_ERROR(RetireTable(table.name, table.folder));
   }
-  for (const auto& [name, location] : unseen) RETURN_IF_ERROR(RetireTable(name, location));
   return absl::OkStatus();
 }
 

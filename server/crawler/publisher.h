@@ -10,6 +10,12 @@
 
 namespace gluepot::crawler {
 
+struct ExistingTable {
+  catalog::TableName name;
+  std::string folder;
+  bool is_ours = false;  // This crawler wrote it last.
+};
+
 // Each write first checks that the crawler's record still names this crawl.
 class Publisher {
  public:
@@ -17,6 +23,9 @@ class Publisher {
   Publisher(const lake::Call& call, const lake::ObjectStore& store, const catalog::Crawler& crawler,
             const Definitions& definitions)
       : call_(call), store_(store), crawler_(crawler), definitions_(definitions) {}
+
+  // Those of the crawler's database.
+  absl::StatusOr<std::vector<ExistingTable>> ExistingTables() const;
 
   absl::Status CreateDatabaseIfMissing() const;
   absl::Status Publish(const FoundTable& found);

@@ -35,6 +35,16 @@ class SchemaPool {
   std::map<std::vector<std::string>, std::shared_ptr<const lake::Schema>> schemas_;
 };
 
+// Beside such a log lie Parquet files that are no longer part of their table.
+absl::Status RefuseTableLog(const std::string& location, const std::string& name) {
+  for (const auto& [log, format] : {std::pair("/_delta_log/", "Delta Lake"), std::pair("/.hoodie/", "Hudi")}) {
+    if (!absl::StrContains("/" + name, log)) continue;
+    return lake::CannotRead(location + name,
+                            absl::StrCat("it is the log of a ", format, " table, which gluepot does not crawl"));
+  }
+  return absl::OkStatus();
+}
+
 Folder& FolderOf(absl::string_view file, Folder& root) {
   Folder* folder = &root;
   const std::vector<std::string> names = absl::StrSplit(file, '/');
@@ -66,20 +76,25 @@ absl::StatusOr<Folder> Survey(const lake::ObjectStore& store, const v1::S3Target
   const std::string location = LocationOf(target);
   SchemaPool pool;
   Folder root;
-  RETURN_IF_ERROR(lake::WalkDataFiles(store, location, "", [&](const lake::Object& file) -> absl::StatusOr<bool> {
+  const auto add = [&](const lake::Object& file) -> absl::Status {
     if (stop.stop_requested()) return absl::CancelledError();
-    if (std::ranges::any_of(exclusions, [&](const Glob& glob) { return glob.Matches(file.name); })) return true;
+    if (std::ranges::any_of(exclusions, [&](const Glob& glob) { return glob.Matches(file.name); }))
+      return absl::OkStatus();
+    if (!lake::IsDataFile(file)) return file.IsFolder() ? absl::OkStatus() : RefuseTableLog(location, file.name);
     const std::string path = location + file.name;
     if (!lake::GlueTakesLocation(path))
       return lake::CannotRead(path, "its name is too long, not UTF-8, or has a control character");
     Contents& contents = FolderOf(file.name, root).own;
     contents.Add({.files = 1, .bytes = file.size});
-    if (target.has_sample_size() && contents.files > target.sample_size()) return true;
+    if (target.has_sample_size() && contents.files > target.sample_size()) return absl::OkStatus();
     ASSIGN_OR_RETURN(lake::ParquetFooter footer, lake::ReadParquetFooter(store, path, file.size));
     ASSIGN_OR_RETURN(const auto schema, pool.Intern(std::move(footer.columns), path));
     contents.Add({.schemas = {schema}, .files_read = 1, .rows = std::max<int64_t>(footer.rows, 0)});
-    return true;
-  }));
+    return absl::OkStatus();
+  };
+  absl::Status status;
+  RETURN_IF_ERROR(store.Walk(location, "", [&](const lake::Object& object) { return (status = add(object)).ok(); }));
+  RETURN_IF_ERROR(status);
   const absl::string_view as_file = absl::StripSuffix(location, "/");
   if (root.own.files == 0 && root.children.empty() && store.Read(as_file, 0, 1).ok()) {
     return lake::CannotRead(as_file, "it is a file, and gluepot crawls only folders");

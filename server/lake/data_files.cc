@@ -13,7 +13,9 @@ bool IsHidden(absl::string_view name) {
   return absl::EndsWith(name, "_$folder$");
 }
 
-bool IsDataFile(const Object& object) { return !object.IsFolder() && object.size > 0 && !IsHidden(object.name); }
+bool IsDataFile(const Object& object) {
+  return !object.IsFolder() && (object.size > 0 || absl::EndsWith(object.name, ".parquet")) && !IsHidden(object.name);
+}
 
 absl::Status WalkDataFiles(const ObjectStore& store, absl::string_view folder, absl::string_view after,
                            FileVisitor visit) {

@@ -8,7 +8,7 @@ namespace gluepot::lake {
 // Whether query engines pass over it: a part of the name starts with `_` or `.`, or it is Hadoop's mark for a folder.
 bool IsHidden(absl::string_view name);
 
-// Not a folder, not hidden and not empty.
+// Not a folder, not hidden, and not empty unless it is named *.parquet, as it has then been cut off.
 bool IsDataFile(const Object& object);
 
 // Visits the data files under `folder`, at any depth as on Athena, in order, beginning after the name `after`, for as

@@ -105,6 +105,10 @@ class DirectoryStore : public ObjectStore {
     if (!location.bucket.empty()) path = absl::StrCat(root_.native(), "/", location.bucket, "/", location.key);
     // S3 would take it for a name, and a disk for the parent.
     if (std::ranges::count(path, "..") > 0) return CannotRead(text, "it has '..' in it");
+    const std::string key = "/" + location.key;
+    if (!location.bucket.empty() && (absl::StrContains(key, "//") || absl::StrContains(key, "/./"))) {
+      return CannotRead(text, "it has '//' or '/./' in it", "On S3 that is another folder than with one slash.");
+    }
     std::error_code error;
     if (!location.bucket.empty() && !fs::is_directory(root_ / location.bucket, error)) {
       return CannotRead(text, absl::StrCat("there is no bucket ", location.bucket),

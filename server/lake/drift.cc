@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/strip.h"
 #include "proto/printable.h"
 #include "server/catalog/errors.h"
 #include "server/catalog/listing.h"
@@ -20,9 +19,6 @@ namespace gluepot::lake {
 namespace {
 
 constexpr int kDefaultMaxResults = 2000;
-
-// Starts a pause within a partition whose own columns have been compared.
-constexpr absl::string_view kAfterFile = ">";
 
 // The columns must be those of `known`: a misspelled one would be missing everywhere.
 absl::StatusOr<SchemaRules> RulesOf(const v1::FindDriftRequest& request, const v1::Table& table, Schema known) {
@@ -96,7 +92,7 @@ absl::StatusOr<Pause> CompareFiles(const Call& call, const ObjectStore& store, c
       report.AddUnreadable(footer.status());
     }
     report.response.set_files(report.response.files() + 1);
-    if (report.IsFull(limit) || call.caller_gone()) pause = absl::StrCat(kAfterFile, file.name);
+    if (report.IsFull(limit) || call.caller_gone()) pause = file.name;
     return !pause;
   };
   const absl::Status status = folder.ok() ? WalkDataFiles(store, *folder, after, compare) : folder.status();
@@ -159,13 +155,12 @@ absl::StatusOr<v1::FindDriftResponse> FindDrift(const Call& call, v1::FindDriftR
   const int limit = catalog::PageSize(request, kDefaultMaxResults);
   const auto compare = [&](const v1::Partition& partition, absl::string_view after) -> absl::StatusOr<Pause> {
     if (report.IsFull(limit)) return std::string(after);
-    if (!absl::ConsumePrefix(&after, kAfterFile) && !partition.values().empty()) {
-      report.response.set_partitions(report.response.partitions() + 1);
-      // One without columns is read with the table's.
-      const auto& columns = partition.storage_descriptor().columns();
-      if (!columns.empty()) report.Compare("PARTITION", SchemaOf(columns), catalog::Bracketed(partition.values()));
-    }
-    return store == nullptr ? std::nullopt : CompareFiles(call, *store, partition, after, limit, report);
+    if (after.empty() && !partition.values().empty()) report.response.set_partitions(report.response.partitions() + 1);
+    if (store != nullptr) return CompareFiles(call, *store, partition, after, limit, report);
+    // One without columns is read with the table's.
+    const auto& columns = partition.storage_descriptor().columns();
+    if (!columns.empty()) report.Compare("PARTITION", SchemaOf(columns), catalog::Bracketed(partition.values()));
+    return std::nullopt;
   };
   PartitionChoice choice = PartitionChoice::Of(request);
   choice.registered |= store == nullptr;  // Only registered partitions have columns of their own.

@@ -13,6 +13,8 @@ namespace {
 
 using Explanation = v1::ExplainPartitionsResponse;
 
+constexpr int64_t kMaxProjectedToMeasure = 100'000;
+
 int64_t Clamp(projection::Index count) {
   return static_cast<int64_t>(std::min<projection::Index>(count, std::numeric_limits<int64_t>::max()));
 }
@@ -75,7 +77,7 @@ absl::StatusOr<Explanation> ExplainPartitions(const Call& call, v1::ExplainParti
                                                          : catalog::ExplainPartitions(call, request));
   if (!request.bytes()) return explanation;
   ASSIGN_OR_RETURN(*explanation.mutable_selected_data(), MeasureData(call, view, choice));
-  if (!is_projected || (explanation.has_total() && explanation.total() <= projection::kMaxPartitionsPerScan)) {
+  if (!is_projected || (explanation.has_total() && explanation.total() <= kMaxProjectedToMeasure)) {
     choice.expression.clear();
     ASSIGN_OR_RETURN(*explanation.mutable_total_data(), MeasureData(call, view, choice));
   }

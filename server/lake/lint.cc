@@ -122,8 +122,7 @@ class HiddenCheck {
     const std::string& location = partition.storage_descriptor().location();
     if (!AreProjected(values)) {
       hidden_.Add(catalog::Bracketed(values) + " is outside the projection");
-    } else if (const std::string projected = projection_.LocationOf(values);
-               projected != AsFolder(location) && !IsSameFolder(projected, location)) {
+    } else if (const std::string projected = projection_.LocationOf(values); !IsSameFolder(projected, location)) {
       hidden_.Add(absl::StrCat(catalog::Bracketed(values), " is at ", location, ", but projected to ", projected));
     }
   }

@@ -123,8 +123,7 @@ void LocationCheck::Add(const v1::Partition& partition) {
   if (Disagrees(partition)) disagreeing_.Add(Describe(partition));
   const std::string& location = partition.storage_descriptor().location();
   if (location.empty()) return;
-  const Location place = ParseLocation(AsFolder(location)).value_or(Location{.key = AsFolder(location)});
-  if (!hashes_.insert(absl::HashOf(place.bucket, place.key)).second) sharing_.Add(Describe(partition));
+  if (!hashes_.insert(absl::HashOf(FolderIdentity(location))).second) sharing_.Add(Describe(partition));
 }
 
 void LocationCheck::Report(v1::LintTableResponse& report) const {

@@ -42,10 +42,9 @@ bool GlueTakesLocation(const std::string& location) {
          RE2::FullMatch(location, allowed);
 }
 
-bool IsSameFolder(absl::string_view a, absl::string_view b) {
-  const absl::StatusOr<Location> first = ParseLocation(AsFolder(a));
-  const absl::StatusOr<Location> second = ParseLocation(AsFolder(b));
-  return first.ok() && second.ok() && first->bucket == second->bucket && first->key == second->key;
+std::string FolderIdentity(absl::string_view location) {
+  const absl::StatusOr<Location> parsed = ParseLocation(AsFolder(location));
+  return parsed.ok() ? absl::StrCat(parsed->bucket, "/", parsed->key) : AsFolder(location);
 }
 
 absl::Status CannotRead(absl::string_view location, absl::string_view cause, absl::string_view hint) {

@@ -22,7 +22,9 @@ std::string AsFolder(absl::string_view location);
 // Glue takes no location that is very long, or has a control character.
 bool GlueTakesLocation(const std::string& location);
 
-bool IsSameFolder(absl::string_view a, absl::string_view b);
+// Equal for all spellings of one folder.
+std::string FolderIdentity(absl::string_view location);
+inline bool IsSameFolder(absl::string_view a, absl::string_view b) { return FolderIdentity(a) == FolderIdentity(b); }
 
 absl::Status CannotRead(absl::string_view location, absl::string_view cause, absl::string_view hint = {});
 

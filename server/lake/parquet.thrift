@@ -24,6 +24,7 @@ struct LogicalType {
   6: optional Mark date
   8: optional Mark timestamp
   10: optional Integer integer
+  11: optional Mark only_nulls
   12: optional Mark json
 }
 

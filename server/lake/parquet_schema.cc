@@ -105,9 +105,10 @@ absl::StatusOr<std::string> DecimalType(const SchemaElement& element) {
 }
 
 // An unsigned integer gets the smallest type that holds it. Where Glue has no word for an annotation (a time of day,
-// a UUID, an interval, the null type), the type is the one in which the values are stored.
+// a UUID, an interval), the type is the one in which the values are stored.
 absl::StatusOr<std::string> PrimitiveType(const SchemaElement& element) {
   const int annotation = AnnotationOf(element);
+  if (element.logical_type.__isset.only_nulls) return "void";
   if (annotation == kDecimal) return DecimalType(element);
   switch (element.physical_type) {
     case kBoolean:

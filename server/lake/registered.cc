@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "server/catalog/errors.h"
+#include "server/lake/location.h"
 
 namespace gluepot::lake {
 namespace {
@@ -51,6 +52,15 @@ absl::Status ForEachRegistered(const catalog::Call& call, const TableView& view,
                           RETURN_IF_ERROR(visit(partition));
                           return true;
                         });
+}
+
+absl::StatusOr<FolderSet> RegisteredFolders(const catalog::Call& call, const TableView& view) {
+  FolderSet folders;
+  RETURN_IF_ERROR(ForEachRegistered(call, view, [&](const v1::Partition& partition) {
+    folders.insert(FolderIdentity(partition.storage_descriptor().location()));
+    return absl::OkStatus();
+  }));
+  return folders;
 }
 
 }  // namespace gluepot::lake

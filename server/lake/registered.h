@@ -1,5 +1,6 @@
 #pragma once
 
+#include "absl/container/flat_hash_set.h"
 #include "gluepot/v1/partition.pb.h"
 #include "server/catalog/partition_query.h"
 #include "server/catalog/partition_row.h"
@@ -18,5 +19,9 @@ absl::Status WalkRegistered(const catalog::Call& call, const TableView& view, co
 // Visits all stored partitions, until the first error.
 absl::Status ForEachRegistered(const catalog::Call& call, const TableView& view,
                                absl::FunctionRef<absl::Status(const v1::Partition&)> visit);
+
+// The FolderIdentity of every stored partition.
+using FolderSet = absl::flat_hash_set<std::string>;
+absl::StatusOr<FolderSet> RegisteredFolders(const catalog::Call& call, const TableView& view);
 
 }  // namespace gluepot::lake

@@ -20,7 +20,7 @@ size_t ReplyBytes(const Sighting& sighting) { return 5 * sighting.path.size() + 
 
 class Registrar {
  public:
-  explicit Registrar(RepairStep& step) : step_(step) {}
+  Registrar(RepairStep& step, FolderSet taken) : step_(step), taken_(std::move(taken)) {}
 
   absl::Status Register(absl::Span<const Sighting> sightings) {
     return step_.Write([&](const TableView& view, catalog::PartitionWriter& writer) {
@@ -47,6 +47,9 @@ class Registrar {
       return absl::OkStatus();
     }
     if ((existing && !WouldBeDropped(*existing)) || added_.contains(sighting.values)) return Skip(sighting, kElsewhere);
+    if (!taken_.empty() && taken_.contains(FolderIdentity(location))) {
+      return Skip(sighting, "it is registered under other values");
+    }
     const absl::Status status = existing ? absl::OkStatus() : writer.Add(input_);
     if (catalog::IsItemError(status)) return Skip(sighting, absl::StrCat("Glue refuses it: ", status.message()));
     RETURN_IF_ERROR(status);
@@ -72,6 +75,7 @@ class Registrar {
   }
 
   RepairStep& step_;
+  FolderSet taken_;
   v1::PartitionInput input_;
   absl::flat_hash_set<std::vector<std::string>> added_;
   absl::flat_hash_map<std::string, v1::SkippedPaths*> groups_;
@@ -107,7 +111,12 @@ absl::StatusOr<bool> AddFolders(RepairStep& step, const v1::Table& definition) {
   if (finished) folders.Finish(sightings);
 
   const size_t per_commit = 1 + kBytesPerCommit / (definition.storage_descriptor().ByteSizeLong() + 256);
-  Registrar registrar(step);
+  FolderSet taken;
+  if (step.token.has_aliases()) {
+    ASSIGN_OR_RETURN(const TableView view, TableView::Read(step.call, catalog::TableOf(step.request)));
+    ASSIGN_OR_RETURN(taken, RegisteredFolders(step.call, view));
+  }
+  Registrar registrar(step, std::move(taken));
   for (size_t first = 0; first < sightings.size(); first += per_commit) {
     RETURN_IF_ERROR(registrar.Register(absl::MakeConstSpan(sightings).subspan(first, per_commit)));
   }

@@ -5,8 +5,10 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/hash/hash.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "server/catalog/errors.h"
+#include "server/lake/hive_path.h"
 #include "server/lake/location.h"
 #include "server/lake/registered.h"
 #include "server/lake/repair_step.h"
@@ -27,6 +29,20 @@ using Suspects = std::map<std::string, Suspect>;  // By encoded values.
 
 size_t HashOf(const v1::Partition& partition) { return absl::HashOf(catalog::Serialize(partition)); }
 
+// Whether `folder` ends in a `key=value` level for each value, and some of them differ.
+bool NamesOtherValues(absl::string_view folder, const catalog::PartitionValues& values) {
+  const std::vector<absl::string_view> names = absl::StrSplit(folder, '/', absl::SkipEmpty());
+  if (std::ssize(names) < values.size()) return false;
+  bool differs = false;
+  auto name = names.end() - values.size();
+  for (const std::string& value : values) {
+    const std::optional<KeyValue> level = ParseHiveFolder(*name++);
+    if (!level) return false;
+    differs |= level->value != value;
+  }
+  return differs;
+}
+
 absl::StatusOr<absl::flat_hash_set<std::string>> ListFolders(const RepairStep& step) {
   absl::flat_hash_set<std::string> folders;
   RETURN_IF_ERROR(step.Walk("", [&](const Object& object) {
@@ -40,7 +56,7 @@ absl::StatusOr<absl::flat_hash_set<std::string>> ListFolders(const RepairStep& s
 }
 
 // The first `limit` after the token. `view` is older than the listing, so it shows nothing that was added meanwhile.
-absl::StatusOr<Suspects> FindSuspects(const RepairStep& step, TableView view, size_t limit) {
+absl::StatusOr<Suspects> FindSuspects(RepairStep& step, TableView view, size_t limit) {
   Suspects suspects;
   if (view.table.record.partition_count() == 0) return suspects;
   ASSIGN_OR_RETURN(const absl::flat_hash_set<std::string> folders, ListFolders(step));
@@ -49,6 +65,7 @@ absl::StatusOr<Suspects> FindSuspects(const RepairStep& step, TableView view, si
     const std::string folder = AsFolder(location);
     absl::string_view name = folder;
     const bool is_listed = absl::ConsumePrefix(&name, step.response.location()) && folders.contains(name);
+    if (NamesOtherValues(folder, partition.values())) step.token.set_has_aliases(true);
     if (is_listed || partition.creation_time() > step.token.started()) return absl::OkStatus();
     std::string id = storage::EncodeTexts(partition.values());
     if (id <= step.token.after() || (suspects.size() == limit && id > suspects.rbegin()->first))

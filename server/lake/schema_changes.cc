@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "server/catalog/names.h"
+#include "server/lake/type_merge.h"
 
 namespace gluepot::lake {
 namespace {
@@ -65,7 +66,8 @@ std::vector<v1::SchemaChange> CompareSchemas(const Schema& expected, const Schem
           changes);
     } else {
       order.push_back(match->second);
-      for (const TypeDifference& difference : DiffTypes(match->second->type, column.type, rules.text_lengths)) {
+      for (const TypeDifference& difference :
+           DiffTypes(AsStored(match->second->type), AsStored(column.type), rules.text_lengths)) {
         AddDifference(name, difference, changes);
       }
     }

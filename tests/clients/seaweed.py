@@ -50,7 +50,8 @@ class Seaweed:
             endpoint_url=self.url,
             aws_access_key_id=ACCESS_KEY,
             aws_secret_access_key=SECRET_KEY,
-            config=Config(s3={"addressing_style": "path"}, retries={"total_max_attempts": 1}),
+            # A fresh SeaweedFS fails a few concurrent uploads with a 500.
+            config=Config(s3={"addressing_style": "path"}, retries={"total_max_attempts": 3}),
         )
         self._log = folder / "weed.log"
         with self._log.open("wb") as log:

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from lakes import SAMPLE_FILTER, columns, crawl, create_crawler, json_of, last_crawl, write_parquet, write_sample_layout
-from repairs import TABLE, registered
+from repairs import TABLE, create_table, register, registered, repair, skipped
 
 ROW = {"a": [1], "b": [1], "c": [1], "d": [1]}
 
@@ -234,6 +234,9 @@ def test_a_persons_edits_outlast_a_crawl(glue, bucket, root):
     [
         ("z/f.csv", b"a,b\n1,2\n", "z/f.csv': it is not a Parquet file"),
         ("z/f", b"PAR1" + bytes(100), "z/f': it is cut off"),
+        ("z/f.parquet", b"", "z/f.parquet': it is empty"),
+        ("t/_delta_log/0.json", b"{}", "the log of a Delta Lake table"),
+        ("t/k=%01/f", ROW, "no index can hold"),
         ("t/stray", ROW, "t/: its files lie at different depths"),
         ("t/k=/f", ROW, "t/k=/: a value is empty"),
         ("t/k=%31/f", ROW, "another folder has the same values"),
@@ -273,3 +276,82 @@ def test_a_server_without_data_files_names_the_flags(start_server):
     glue = start_server().client()
     create_crawler(glue, "s3://b/t")
     assert "--s3-dir DIR or --s3-endpoint URL" in failure(glue)
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        (["x", None], "string"),
+        ([None, "x"], "string"),
+        ([None], "int"),
+        ([[], ["x"]], "array<string>"),
+        ([1.5, 1], "double"),
+        ([1, 1.5], "double"),
+        (["x", 1, "y"], "string"),
+        ([{"x": 1, "y": 1}, {"x": 1.5, "z": "a"}], "struct<x:double,y:bigint,z:string>"),
+    ],
+)
+def test_a_column_with_several_types(glue, bucket, root, values, expected):
+    for number, value in enumerate(values):
+        write_parquet(bucket / f"t/k={number}/f", ROW | {"v": [value]})
+    create_crawler(glue, f"{root}t")
+    assert types(crawl(glue)["t"])["v"] == expected
+
+
+def test_merge_new_columns_adds_nested_fields_and_retypes_none(glue, bucket, root):
+    write_parquet(bucket / "t/f", {"s": [{"x": 1}]})
+    create_crawler(
+        glue, f"{root}t", **configuration(CrawlerOutput={"Tables": {"AddOrUpdateBehavior": "MergeNewColumns"}})
+    )
+    crawl(glue)
+    write_parquet(bucket / "t/f", {"s": [{"x": 1.5, "y": "a"}]})
+    assert types(crawl(glue)["t"]) == {"s": "struct<x:bigint,y:string>"}
+
+
+def test_a_table_is_no_partition_of_another_that_has_its_columns_too(glue, bucket, root):
+    write_parquet(bucket / "customers/f", {"a": [1], "b": [1]})
+    write_parquet(bucket / "products/f", ROW)
+    create_crawler(glue, root)
+    assert list(crawl(glue)) == ["customers", "products"]
+
+
+@pytest.mark.parametrize(("path", "rows", "cause"), [("tmp/f", ROW, "t/tmp/"), ("k=2/f", {"z": [1]}, "unlike")])
+def test_a_recrawl_does_not_leave_a_table_behind_for_its_subfolders(glue, bucket, root, path, rows, cause):
+    write_parquet(bucket / "t/k=1/f", ROW)
+    create_crawler(glue, f"{root}t")
+    crawl(glue)
+    write_parquet(bucket / "t" / path, rows)
+    glue.start_crawler(Name="c")
+    error = last_crawl(glue)["ErrorMessage"]
+    assert cause in error
+    assert "delete the table lake.t" in error
+    assert len(glue.get_tables(DatabaseName="lake")["TableList"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("key", "more", "cause"),
+    [
+        ("region", {}, "have the keys [partition_date], but lake.t has [region]"),
+        ("partition_date", {"Parameters": {"table_type": "delta"}}, "whose format is Delta Lake"),
+        ("partition_date", {"InputFormat": "TextInputFormat"}, "whose format is TextInputFormat"),
+    ],
+)
+def test_an_existing_table_of_another_kind_is_left_as_it_is(glue, bucket, root, key, more, cause):
+    write_parquet(bucket / "t/partition_date=1/f", ROW)
+    descriptor = {"Location": f"{root}t", "InputFormat": more.get("InputFormat", "")}
+    create_table(glue, "", [key], StorageDescriptor=descriptor, Parameters=more.get("Parameters", {}))
+    create_crawler(glue, f"{root}t")
+    glue.start_crawler(Name="c")
+    assert cause in last_crawl(glue)["ErrorMessage"]
+    assert (glue.get_table(DatabaseName="lake", Name="t")["Table"]["VersionId"], registered(glue)) == ("0", {})
+
+
+def test_neither_a_crawl_nor_a_repair_registers_a_folder_twice(glue, cli, bucket, root):
+    for hour in ["09", "10"]:
+        write_parquet(bucket / f"t/k={hour}/f", ROW)
+    create_table(glue, f"{root}t", key_type="int")
+    register(glue, "9", f"{root}t/k=09")
+    assert skipped(repair(cli)) == [("k=09/", "it is registered under other values")]
+    create_crawler(glue, f"{root}t")
+    crawl(glue)
+    assert list(registered(glue)) == ["10", "9"]

@@ -108,6 +108,16 @@ def test_the_files_of_a_projected_table_are_those_of_its_projection(glue, cli, b
     glue.update_table(DatabaseName="lake", TableInput=table_input(bucket, COLUMNS, Parameters=properties))
     write_parquet(bucket / "k=a/f", SOUND | {"new": [1.5]})
     assert "new: nullable column added, of type double" in cli("drift", "lake.t", "--files").stdout
+    add_partition(glue, "registered", COLUMNS | {"id": "date"})
+    assert ("QUARANTINE", "id") in verdicts(json_of(cli, "drift", "lake.t", "--files", returncode=1))
+
+
+def test_comparing_nothing_is_no_pass(cli, bucket):
+    write_parquet(bucket / "k=unregistered/f", SOUND)
+    for flags, nothing in [([], "partition"), (["--files"], "file")]:
+        done = cli("drift", "lake.t", *flags)
+        assert done.returncode == 1
+        assert f"There was no {nothing} to compare" in done.stderr
 
 
 def test_an_unreadable_file_is_named_and_the_rest_are_compared(cli, bucket):

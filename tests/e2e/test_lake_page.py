@@ -2,6 +2,7 @@
 
 import duckdb
 
+from lakes import write_parquet
 from pages import examples, run_shell
 
 PAGE = "docs/lake.md"
@@ -15,3 +16,11 @@ def test_the_examples_select_48_of_1488(start_server, tmp_path, monkeypatch):
     for said in ["Already registered: 1488.", '"SUCCEEDED"', "48 of 1488 partitions", "48 of 1488 files (3.23%)"]:
         assert said in output
     assert duckdb.sql(*examples(PAGE, "sql")).fetchall() == [(48,)]
+
+
+def test_duckdb_takes_no_path_of_a_manifest_for_a_glob(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_parquet(tmp_path / "k=a[1]/f", {"id": [1]})
+    write_parquet(tmp_path / "k=a1/f", {"id": [1, 2]})
+    (tmp_path / "files.csv").write_text(f"path,size\n{tmp_path}/k=a[1]/f,1\n")
+    assert duckdb.sql(*examples(PAGE, "sql")).fetchall() == [(1,)]

@@ -63,7 +63,10 @@ def test_locations(glue, cli):
         ({"indexes": INDEX}, ["index-not-enabled"]),
         ({"indexes": INDEX, "Parameters": {"partition_filtering.enabled": "TRUE"}}, []),
         ({"keys": ["id"]}, ["key-repeats-column"]),
-        ({"Parameters": ENUM | {"storage.location.template": "s3://b"}}, ["template-lacks-key", "template-lacks-slash"]),
+        (
+            {"Parameters": ENUM | {"storage.location.template": "s3://b"}},
+            ["template-lacks-key", "template-lacks-slash"],
+        ),
         ({"Parameters": projection(k={"type": "date"})}, ["invalid-projection"]),
         ({"Parameters": ENUM | {"table_type": "ICEBERG"}}, ["iceberg-hive-keys", "iceberg-projection"]),
         ({"keys": [], "Parameters": {"table_type": "ICEBERG"}}, []),

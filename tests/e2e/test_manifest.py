@@ -65,7 +65,13 @@ def test_it_lists_data_files_sorted_with_their_partitions_values(cli, small):
     os.utime(small / "k=b/3", (0, 86400.25))
     rows = list(csv.DictReader(io.StringIO(cli("manifest", "lake.t").stdout)))
     assert [row["path"] for row in rows] == [str(small / path) for path in ["k=a/1", "k=a/deep/2", "k=b/3"]]
-    assert rows[2] | {"path": ""} == dict(path="", size="4", etag="", modified="1970-01-02T00:00:00.250000Z", k="b")
+    assert rows[2] | {"path": ""} == {
+        "path": "",
+        "size": "4",
+        "etag": "",
+        "modified": "1970-01-02T00:00:00.250000Z",
+        "k": "b",
+    }
 
 
 def test_pages_end_anywhere(catalog, small):
@@ -138,6 +144,11 @@ def test_an_injected_value_cannot_leave_the_folder(glue, cli, bucket, s3_dir):
     done = cli("manifest", "lake.t", "--where", f"k = '../../{s3_dir.name}'")
     assert (done.returncode, done.stdout) == (1, "")
     assert "Cannot read" in done.stderr
+
+
+def test_a_double_slash_is_not_the_folder_with_one(glue, cli, bucket, small):
+    register(glue, "c", f"s3://{bucket.name}/t//k=a/")
+    assert "it has '//'" in cli("manifest", "lake.t").stderr
 
 
 def test_more_projected_partitions_than_athena_reads_are_refused(glue, cli, bucket):

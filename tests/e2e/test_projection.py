@@ -66,7 +66,10 @@ def test_registered_partitions_are_another_view_and_all_that_get_partitions_show
         (date("yyyy/MM", "NOW-2MONTHS,NOW"), ["2024/01", "2024/02", "2024/03"]),
         (date("yyyyMMdd", " now - 1 month , NOW-30DAYS"), ["20240229", "20240301"]),
         (date("yyyy-MM-dd", "2024-01-31,NOW", "1", "MONTHS"), ["2024-01-31", "2024-02-29", "2024-03-31"]),
-        (date("yyyy-MM-dd", "2024-03-11,NOW+1DAY", "1", "weeks"), [f"2024-0{d}" for d in "3-11 3-18 3-25 4-01".split()]),
+        (
+            date("yyyy-MM-dd", "2024-03-11,NOW+1DAY", "1", "weeks"),
+            [f"2024-0{d}" for d in ["3-11", "3-18", "3-25", "4-01"]],
+        ),
         (date("yyyy-MM-dd'T'HH", "NOW-1HOUR,NOW", "1", "HOURS"), ["2024-03-31T09", "2024-03-31T10"]),
         (date("yyyy-MM-dd", "NOW-1DAY,NOW", "1", "HOURS"), ["2024-03-30", "2024-03-31"]),
         (date("d MMM yy", "9 Mar 24,10 Mar 24"), ["9 Mar 24", "10 Mar 24"]),

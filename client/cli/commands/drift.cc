@@ -27,7 +27,6 @@ constexpr int kMembersShown = 20;
 
 absl::StatusOr<v1::FindDriftRequest> RequestOf(const Invocation& invocation) {
   ASSIGN_OR_RETURN(auto request, RequestForPartitions<v1::FindDriftRequest>(invocation));
-  request.set_files(invocation.Has(kFiles));
   if (invocation.Has(kRequire)) {
     for (const absl::string_view name : absl::StrSplit(invocation.Text(kRequire), ',', absl::SkipWhitespace())) {
       request.add_required_columns(std::string(absl::StripAsciiWhitespace(name)));
@@ -42,8 +41,7 @@ absl::StatusOr<v1::FindDriftRequest> RequestOf(const Invocation& invocation) {
   return request;
 }
 
-absl::StatusOr<Report> Fetch(const client::Client& client, const v1::FindDriftRequest& request) {
-  Report report;
+absl::Status Fetch(const client::Client& client, const v1::FindDriftRequest& request, Report& report) {
   std::map<std::string, v1::DriftedSchema*> schemas;
   Progress progress(request.files() ? "files" : "partitions");
   for (client::Pager pager(client, request); pager.HasNext();) {
@@ -56,11 +54,11 @@ absl::StatusOr<Report> Fetch(const client::Client& client, const v1::FindDriftRe
       }
     }
     report.mutable_unreadable()->MergeFrom(page.unreadable());
-    report.set_partitions(report.partitions() + page.partitions());
+    if (!request.files()) report.set_partitions(report.partitions() + page.partitions());
     report.set_files(report.files() + page.files());
     progress.Advance(request.files() ? page.files() : page.partitions());
   }
-  return report;
+  return absl::OkStatus();
 }
 
 void PrintSchema(const v1::DriftedSchema& schema) {
@@ -91,8 +89,11 @@ bool Fails(const v1::DriftedSchema& schema) {
 }
 
 absl::Status Drift(const Invocation& invocation) {
-  ASSIGN_OR_RETURN(const v1::FindDriftRequest request, RequestOf(invocation));
-  ASSIGN_OR_RETURN(const Report report, Fetch(invocation.client, request));
+  ASSIGN_OR_RETURN(v1::FindDriftRequest request, RequestOf(invocation));
+  Report report;
+  RETURN_IF_ERROR(Fetch(invocation.client, request, report));
+  request.set_files(invocation.Has(kFiles));
+  if (request.files()) RETURN_IF_ERROR(Fetch(invocation.client, request, report));
   if (invocation.json) {
     RETURN_IF_ERROR(PrintJson(report));
   } else {
@@ -107,8 +108,15 @@ absl::Status Drift(const Invocation& invocation) {
     }
   }
   if (!report.unreadable().empty()) return GlueError(kCommandFailed, "Some data files cannot be read.");
-  if (std::ranges::none_of(report.schemas(), Fails)) return absl::OkStatus();
-  return GlueError(kCommandFailed, "A required column is missing, or a change is incompatible.");
+  if (std::ranges::any_of(report.schemas(), Fails)) {
+    return GlueError(kCommandFailed, "A required column is missing, or a change is incompatible.");
+  }
+  if (!request.versions().empty() || (request.files() ? report.files() : report.partitions()) > 0)
+    return absl::OkStatus();
+  return GlueError(kCommandFailed,
+                   request.files() ? "There was no file to compare." : "There was no partition to compare.",
+                   "Check --where. gluepot repair registers new folders, and a table without registered partitions "
+                   "needs --files.");
 }
 
 }  // namespace

@@ -98,9 +98,9 @@ absl::Status Run(const Invocation& invocation) {
     PrintManifestAsCsv(manifest);
   }
   if (!manifest.files().empty()) return absl::OkStatus();
-  return GlueError(kCommandFailed, "The manifest is empty: a query would read no file.",
-                   "gluepot explain shows whether the filter matches any partition, and gluepot repair finds folders "
-                   "that are not registered.");
+  return GlueError(
+      kCommandFailed, "The manifest is empty: a query would read no file.",
+      "gluepot partitions shows where it looked, and gluepot repair finds folders that are not registered.");
 }
 
 }  // namespace

@@ -1,0 +1,23 @@
+// One type for a column that has several.
+#pragma once
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace gluepot::lake {
+
+struct MergedType {
+  std::string type;
+  bool has_conflict = false;
+};
+
+enum class Widening { kAllowed, kOnlyNewFields };
+
+// A struct gets the fields of both. Of two other types it is the wider or, in a conflict, the one that `known` has.
+MergedType MergeTypes(absl::string_view known, absl::string_view found, Widening widening = Widening::kAllowed);
+
+// Replaces each void, the type of a column that a file has only nulls in, with int, which Parquet stores it as.
+std::string AsStored(absl::string_view type);
+
+}  // namespace gluepot::lake
