@@ -31,13 +31,15 @@ std::string FormatCsvRow(const CsvRow& cells) { return absl::StrJoin(cells, ",",
 
 absl::StatusOr<std::vector<CsvRow>> ParseCsv(absl::string_view text) {
   std::vector<CsvRow> rows = {{""}};
+  const size_t first_separator = text.find_first_of(",;\t");
+  const char separator = first_separator == absl::string_view::npos ? ',' : text[first_separator];
   bool quoted = false;
   while (!text.empty()) {
     const char next = text.front();
     text.remove_prefix(1);
     if (next == '"' && !(quoted && absl::ConsumePrefix(&text, "\""))) {
       quoted = !quoted;
-    } else if (!quoted && next == ',') {
+    } else if (!quoted && next == separator) {
       rows.back().emplace_back();
     } else if (!quoted && (next == '\n' || next == '\r')) {
       rows.push_back({""});

@@ -14,7 +14,7 @@ using CsvRow = std::vector<std::string>;
 // Without the line end. A cell that a spreadsheet would run as a formula gets an apostrophe in front.
 std::string FormatCsvRow(const CsvRow& cells);
 
-// Takes either line end, and passes over blank lines.
+// Cells end at commas, semicolons or tabs, whichever comes first. Takes either line end, and passes over blank lines.
 absl::StatusOr<std::vector<CsvRow>> ParseCsv(absl::string_view text);
 
 }  // namespace gluepot::cli

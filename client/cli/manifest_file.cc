@@ -36,9 +36,12 @@ absl::StatusOr<Manifest> FromCsv(absl::string_view text) {
   const CsvRow& header = rows.front();
   std::array<size_t, kColumns.size()> at{};
   for (size_t i = 0; i < kColumns.size(); ++i) {
-    at[i] = std::ranges::find(header, kColumns[i]) - header.begin();
+    const auto is_it = [&](const std::string& name) {
+      return absl::EqualsIgnoreCase(absl::StripAsciiWhitespace(name), kColumns[i]);
+    };
+    at[i] = std::ranges::find_if(header, is_it) - header.begin();
     if (at[i] == header.size()) {
-      return absl::InvalidArgumentError(absl::StrCat("its first line, split at commas, has no column ", kColumns[i]));
+      return absl::InvalidArgumentError(absl::StrCat("its first line has no column ", kColumns[i]));
     }
   }
   Manifest manifest;
@@ -52,7 +55,7 @@ absl::StatusOr<Manifest> FromCsv(absl::string_view text) {
     v1::DataFile& file = *manifest.add_files();
     file.set_path(row[at[0]]);
     file.set_size(size);
-    file.set_etag(row[at[2]]);
+    file.set_etag(std::string(absl::StripAsciiWhitespace(row[at[2]])));
     file.set_modified(row[at[3]]);
   }
   return manifest;
@@ -69,6 +72,7 @@ absl::StatusOr<Manifest> Parse(const std::string& text) {
   ASSIGN_OR_RETURN(Manifest manifest,
                    absl::StartsWith(absl::StripLeadingAsciiWhitespace(text), "{") ? FromJson(text) : FromCsv(text));
   for (const v1::DataFile& file : manifest.files()) {
+    if (!file.has_size()) return absl::InvalidArgumentError(absl::StrCat("'", file.path(), "' has no Size"));
     absl::Time time;
     if (!absl::ParseTime(absl::RFC3339_full, file.modified(), &time, nullptr)) {
       return absl::InvalidArgumentError(absl::StrCat("the time of '", file.path(), "' is '", file.modified(),

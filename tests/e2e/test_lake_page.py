@@ -4,6 +4,7 @@ import duckdb
 
 from lakes import write_parquet
 from pages import examples, run_shell
+from support import run_pytest
 
 PAGE = "docs/lake.md"
 
@@ -24,3 +25,15 @@ def test_duckdb_takes_no_path_of_a_manifest_for_a_glob(tmp_path, monkeypatch):
     write_parquet(tmp_path / "k=a1/f", {"id": [1, 2]})
     (tmp_path / "files.csv").write_text(f"path,size\n{tmp_path}/k=a[1]/f,1\n")
     assert duckdb.sql(*examples(PAGE, "sql")).fetchall() == [(1,)]
+
+
+def test_the_plugin_takes_a_folder_of_data_files(python_package, tmp_path):
+    (tmp_path / "lake/b").mkdir(parents=True)
+    (tmp_path / "lake/b/f").write_text("rows")
+    tests = """
+def test_files(glue, glue_catalog):
+    glue.create_database(DatabaseInput={"Name": "d"})
+    glue.create_table(DatabaseName="d", TableInput={"Name": "t", "StorageDescriptor": {"Location": "s3://b"}})
+    assert len(glue_catalog.call("ListDataFiles", DatabaseName="d", TableName="t")["Files"]) == 1
+"""
+    assert "1 passed" in run_pytest(tmp_path, tests, f"--gluepot-s3-dir={tmp_path}/lake")

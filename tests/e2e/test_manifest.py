@@ -109,7 +109,8 @@ def test_odd_values_stay_text_in_csv(glue, cli, bucket):
 def test_verify_reports_files_changed_gone_and_added(cli, small, tmp_path, format_):
     saved = tmp_path / "manifest"
     text = cli("--format", format_, "manifest", "lake.t").stdout
-    for spelling in [text, "\ufeff" + text.replace("\n", "\r\n") + "\r\n"]:
+    from_a_spreadsheet = text.replace(",", ";").replace("path;", "Path; ") if format_ == "text" else text
+    for spelling in [text, "\ufeff" + from_a_spreadsheet.replace("\n", "\r\n") + "\r\n"]:
         saved.write_bytes(spelling.encode())
         assert cli("manifest", "lake.t", "--verify", saved).stdout == "Unchanged: 3. Changed: 0. Gone: 0. Added: 0.\n"
     os.utime(small / "k=a/1", (0, 0))
@@ -123,7 +124,11 @@ def test_verify_reports_files_changed_gone_and_added(cli, small, tmp_path, forma
 
 
 def test_verify_names_what_is_wrong_with_its_file(cli, small, tmp_path):
-    for text, cause in [("", "it is empty"), ("path;size;etag;modified\n", "has no column path"), ("{", "manifest")]:
+    for text, cause in [
+        ("", "it is empty"),
+        ("My files\npath,size,etag,modified\n", "has no column path"),
+        ("{", "manifest"),
+    ]:
         (tmp_path / "m").write_text(text)
         done = cli("manifest", "lake.t", "--verify", tmp_path / "m")
         assert done.returncode == 1

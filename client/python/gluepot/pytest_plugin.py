@@ -11,12 +11,15 @@ from gluepot import Catalog, Gluepot
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--gluepot-awkward", action="store_true", help="have gluepot do all that Glue may, in every test")
+    parser.addoption("--gluepot-s3-dir", metavar="DIR", help="have gluepot read s3://bucket/key from DIR/bucket/key")
 
 
 @pytest.fixture(scope="session")
 def gluepot_server(pytestconfig: pytest.Config) -> Iterator[Gluepot]:
     """This process's server. Under xdist each worker has its own."""
-    with Gluepot(awkward=pytestconfig.getoption("gluepot_awkward")) as server:
+    s3_dir = pytestconfig.getoption("gluepot_s3_dir")
+    flags = [f"--s3-dir={s3_dir}"] if s3_dir else []
+    with Gluepot(awkward=pytestconfig.getoption("gluepot_awkward"), flags=flags) as server:
         yield server
 
 
