@@ -84,10 +84,10 @@ using ItemOfCrawler = absl::FunctionRef<std::optional<std::string>(const Moment&
 
 template <class Response, class Request>
 absl::StatusOr<catalog::Encoded<Response>> List(const Call& call, const Request& request, catalog::PageBuilder page,
-                                                std::string selection, ItemOfCrawler item_of) {
+                                                const std::string& selection, ItemOfCrawler item_of) {
   ASSIGN_OR_RETURN(const Moment moment, Moment::Read(call));
   const catalog::Listing listing{.prefix = storage::RecordKey(moment.transaction.catalog(), storage::Kind::kCrawler),
-                                 .selection = std::move(selection),
+                                 .selection = selection,
                                  .token = request.next_token()};
   const auto select = [&](absl::string_view, absl::string_view bytes) -> catalog::Item {
     ASSIGN_OR_RETURN(Crawler crawler, Crawler::Decode(bytes));

@@ -110,7 +110,7 @@ absl::Status Publisher::CreateDatabaseIfMissing() const {
 absl::StatusOr<TableName> Publisher::ChooseName(const FoundTable& found) const {
   std::optional<TableName> unused;
   for (const std::string& candidate : definitions_.NamesFor(found)) {
-    const TableName name(crawler_.definition.database_name(), candidate);
+    TableName name(crawler_.definition.database_name(), candidate);
     const absl::StatusOr<TableView> view = TableView::Read(call_, name);
     if (absl::IsNotFound(view.status())) {
       unused = unused.value_or(name);

@@ -79,13 +79,12 @@ void TryAsTypes(absl::string_view text) {
 }  // namespace gluepot::fuzz
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using namespace gluepot::fuzz;
   const absl::string_view input(reinterpret_cast<const char*>(data), size);
   const std::string length = {static_cast<char>(size), static_cast<char>(size >> 8), static_cast<char>(size >> 16),
                               '\0'};
-  TryAsFile(input);
-  TryAsFile(absl::StrCat("PAR1", input, length, "PAR1"));
-  TryAsSchema(input);
-  TryAsTypes(input);
+  gluepot::fuzz::TryAsFile(input);
+  gluepot::fuzz::TryAsFile(absl::StrCat("PAR1", input, length, "PAR1"));
+  gluepot::fuzz::TryAsSchema(input);
+  gluepot::fuzz::TryAsTypes(input);
   return 0;
 }

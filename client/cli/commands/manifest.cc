@@ -22,6 +22,11 @@ constexpr Argument kVerify{"--verify", Argument::Kind::kOptional,
                            "Compare with this manifest, and exit with 1 if files have changed, gone or been added",
                            "FILE"};
 
+bool ComesFirst(const v1::DataFile* a, const v1::DataFile* b) {
+  if (a->path() != b->path()) return a->path() < b->path();
+  return std::ranges::lexicographical_compare(a->values(), b->values());
+}
+
 absl::StatusOr<Manifest> Fetch(const Invocation& invocation) {
   ASSIGN_OR_RETURN(const auto request, RequestForPartitions<v1::ListDataFilesRequest>(invocation));
   Manifest manifest;
@@ -32,8 +37,7 @@ absl::StatusOr<Manifest> Fetch(const Invocation& invocation) {
     manifest.mutable_files()->MergeFrom(page.files());
     progress.Advance(page.files_size());
   }
-  std::stable_sort(manifest.mutable_files()->pointer_begin(), manifest.mutable_files()->pointer_end(),
-                   [](const v1::DataFile* a, const v1::DataFile* b) { return a->path() < b->path(); });
+  std::sort(manifest.mutable_files()->pointer_begin(), manifest.mutable_files()->pointer_end(), ComesFirst);
   return manifest;
 }
 
