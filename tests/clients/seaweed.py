@@ -50,8 +50,7 @@ class Seaweed:
             endpoint_url=self.url,
             aws_access_key_id=ACCESS_KEY,
             aws_secret_access_key=SECRET_KEY,
-            # A fresh SeaweedFS fails a few concurrent uploads with a 500.
-            config=Config(s3={"addressing_style": "path"}, retries={"total_max_attempts": 3}),
+            config=Config(s3={"addressing_style": "path"}, retries={"total_max_attempts": 1}),
         )
         self._log = folder / "weed.log"
         with self._log.open("wb") as log:
@@ -60,14 +59,15 @@ class Seaweed:
             self._process = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
 
     def wait_until_ready(self):
-        def takes_a_file():
+        def takes_a_file(bucket):
             assert self._process.poll() is None, self._log.read_text()
             with contextlib.suppress(BotoCoreError, ClientError):
-                self.client.create_bucket(Bucket="ready")
+                self.client.create_bucket(Bucket=bucket)
             with contextlib.suppress(BotoCoreError, ClientError):
-                return self.client.put_object(Bucket="ready", Key="file", Body=b"ready")
+                return self.client.put_object(Bucket=bucket, Key="file", Body=b"ready")
 
-        wait_until(takes_a_file)
+        # For some seconds after its start, SeaweedFS gives a volume to the first bucket only.
+        wait_until(lambda: takes_a_file("first") and takes_a_file("second"))
 
     def upload(self, folder):
         """Makes a bucket of the folder's name, with its files."""

@@ -54,6 +54,17 @@ class Trino:
 
     def execute(self, statement, catalog, schema):
         """Runs a statement to its end and returns the rows as tuples."""
+        deadline = time.monotonic() + START_SECONDS
+        while True:
+            try:
+                return self._execute(statement, catalog, schema)
+            except trino.exceptions.TrinoQueryError as error:
+                # Trino says that it has started before its node has announced its catalogs.
+                if error.error_name != "NO_NODES_AVAILABLE" or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.2)
+
+    def _execute(self, statement, catalog, schema):
         with trino.dbapi.connect("127.0.0.1", self._port, user="test", catalog=catalog, schema=schema) as connection:
             return [tuple(row) for row in connection.cursor().execute(statement).fetchall()]
 
