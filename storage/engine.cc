@@ -8,6 +8,10 @@
 #include <rocksdb/utilities/table_properties_collectors.h>
 #include <rocksdb/version.h>
 
+#if __has_include(<malloc.h>)
+#include <malloc.h>
+#endif
+
 #include <thread>
 #include <type_traits>
 #include <utility>
@@ -46,6 +50,16 @@ class NoAutomaticRecovery : public rocksdb::EventListener {
   }
 };
 
+// glibc keeps a freed write buffer for the thread that filled it, so memory would grow with the number of writers.
+class ReturnFreedMemory : public rocksdb::EventListener {
+ public:
+  void OnFlushCompleted(rocksdb::DB* /*db*/, const rocksdb::FlushJobInfo& /*flush*/) override {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+  }
+};
+
 rocksdb::DBOptions DatabaseOptions(bool create) {
   rocksdb::DBOptions options;
   options.create_if_missing = create;
@@ -57,6 +71,7 @@ rocksdb::DBOptions DatabaseOptions(bool create) {
   options.max_total_wal_size = 2 * kWriteBufferBytes;
   options.max_bgerror_resume_count = 0;
   options.listeners.push_back(std::make_shared<NoAutomaticRecovery>());
+  options.listeners.push_back(std::make_shared<ReturnFreedMemory>());
   options.avoid_flush_during_shutdown = true;
   options.db_host_id = "";  // Or every table file would name this machine.
   options.allow_fallocate = false;
