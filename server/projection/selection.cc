@@ -16,7 +16,7 @@ namespace {
 using filter::Condition;
 using filter::Predicate;
 
-constexpr int64_t kMaxTried = 5'000'000;
+constexpr int64_t kMaxTried = 1'000'000;
 constexpr Index kMaxCount = Index(uint64_t{1} << 63);
 constexpr size_t kRangesShownPerKey = 8;
 
