@@ -65,7 +65,6 @@ absl::Status Crawl(const lake::Call& call, const catalog::Crawler& crawler, cons
   RETURN_IF_ERROR(CheckSupported(crawler.definition));
   ASSIGN_OR_RETURN(const lake::ObjectStore* store, call.lake.store());
   ASSIGN_OR_RETURN(const auto configuration, catalog::ConfigurationOf(crawler.definition));
-  const auto& targets = crawler.definition.targets().s3_targets();
   const Definitions definitions(crawler.definition, configuration);
   Publisher publisher(call, *store, crawler, definitions);
   GroupingRules rules{configuration.grouping()};
@@ -73,7 +72,7 @@ absl::Status Crawl(const lake::Call& call, const catalog::Crawler& crawler, cons
   for (const ExistingTable& table : existing) rules.existing.emplace(table.folder, table.name.ToString());
 
   std::vector<FoundTable> tables;
-  for (const v1::S3Target& target : targets) {
+  for (const v1::S3Target& target : crawler.definition.targets().s3_targets()) {
     ASSIGN_OR_RETURN(const Folder root, Survey(*store, target, stop));
     RETURN_IF_ERROR(FindTables(root, LocationOf(target), rules, tables));
     if (root.own.files == 0 && root.children.empty()) {
@@ -90,8 +89,7 @@ absl::Status Crawl(const lake::Call& call, const catalog::Crawler& crawler, cons
 
   if (!tables.empty()) RETURN_IF_ERROR(publisher.CreateDatabaseIfMissing());
   for (const FoundTable& table : tables) RETURN_IF_ERROR(publisher.Publish(table));
-  for (const v1::S3Target& target : targets) RETURN_IF_ERROR(publisher.RetireTables(LocationOf(target)));
-  return absl::OkStatus();
+  return publisher.RetireTables();
 }
 
 absl::Status StoreOutcome(const lake::Call& call, const catalog::Crawler& started, const absl::Status& outcome) {

@@ -1,5 +1,7 @@
 #include "server/crawler/publisher.h"
 
+#include <algorithm>
+
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "server/catalog/databases.h"
@@ -215,11 +217,15 @@ absl::Status Publisher::RetireTable(const TableName& name, const std::string& lo
   return view.transaction.Commit();
 }
 
-absl::Status Publisher::RetireTables(const std::string& target) const {
+absl::Status Publisher::RetireTables() const {
   if (delete_behavior() == "LOG") return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::vector<ExistingTable> tables, ExistingTables());
   for (const ExistingTable& table : tables) {
-    if (!table.is_ours || published_.contains(table.name.table) || !absl::StartsWith(table.folder, target)) continue;
+    if (!table.is_ours || published_.contains(table.name.table)) continue;
+    const auto holds_it = [&](const v1::S3Target& target) {
+      return absl::StartsWith(table.folder, LocationOf(target));
+    };
+    if (std::ranges::none_of(crawler_.definition.targets().s3_targets(), holds_it)) continue;
     RETURN_IF_ERROR(RetireTable(table.name, table.folder));
   }
   return absl::OkStatus();

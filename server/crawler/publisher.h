@@ -29,8 +29,8 @@ class Publisher {
 
   absl::Status CreateDatabaseIfMissing() const;
   absl::Status Publish(const FoundTable& found);
-  // Applies DeleteBehavior to this crawler's tables under `target` that were not published and have no files left.
-  absl::Status RetireTables(const std::string& target) const;
+  // Applies DeleteBehavior to this crawler's tables under its targets that were not published and have no files left.
+  absl::Status RetireTables() const;
 
  private:
   absl::Status CheckStillRunning(const catalog::Transaction& transaction) const;
