@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(gluepot VERSION 0.1.0 LANGUAGES C CXX)
+project(gluepot VERSION 0.2.0 LANGUAGES C CXX)
 
 option(GLUEPOT_TESTS "Build the tests" OFF)
 option(GLUEPOT_STATIC "Link libraries statically where that is possible" ON)
