@@ -8,7 +8,7 @@ import re
 import subprocess
 import threading
 from collections.abc import Iterable, Iterator, Mapping
-from typing import IO, Any, Self
+from typing import IO, Any
 
 from gluepot import programs, s3_relay
 from gluepot.catalog import DEFAULT_ACCOUNT, DEFAULT_REGION, Catalog
@@ -55,7 +55,7 @@ class Gluepot:
             *flags,
         ]
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Gluepot":
         flags, environment = self._flags, programs.neutral_environment()
         with contextlib.ExitStack() as running:
             if self._follow_s3:
