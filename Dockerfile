@@ -1,6 +1,6 @@
 FROM debian:12 AS build
 WORKDIR /src
-COPY scripts/common.sh scripts/install-dependencies scripts/
+COPY scripts/common.sh scripts/dependencies.sh scripts/install-dependencies scripts/
 RUN scripts/install-dependencies
 COPY . .
 RUN cmake -S . -B build/release -G Ninja \
@@ -9,7 +9,7 @@ RUN cmake -S . -B build/release -G Ninja \
 
 FROM golang:1.26 AS build-ghz
 WORKDIR /src
-COPY scripts/common.sh scripts/
+COPY scripts/common.sh scripts/dependencies.sh scripts/
 RUN bash -c 'source scripts/common.sh && use_go_tool ghz "$ghz_module"'
 
 FROM debian:12-slim AS programs

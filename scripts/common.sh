@@ -1,21 +1,18 @@
 # Set-up shared by the scripts in this folder. Source it. All that it prints goes to standard error.
+# The scripts must also run on macOS, which has bash 3.2 and BSD's tools.
 # shellcheck shell=bash
 
-set -euo pipefail
+# Older releases of bash take an empty array for an unset variable.
+be_strict() {
+  set -eo pipefail
+  if ((BASH_VERSINFO[0] >= 5)); then set -u; fi
+}
+be_strict
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 build_dir=$root/build/release
 venv=$root/build/venv
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
-
-# The RocksDB and gRPC packages depend on all that their CMake configs look for.
-build_packages=(
-  g++ cmake ninja-build ccache pkg-config
-  libgrpc++-dev libprotobuf-dev libprotoc-dev protobuf-compiler protobuf-compiler-grpc librocksdb-dev libabsl-dev
-  libboost1.81-dev libboost-url1.81-dev libboost-json1.81-dev libsimdjson-dev libre2-dev libcli11-dev libspdlog-dev libutf8proc-dev zlib1g-dev
-  libssl-dev libpugixml-dev libthrift-dev thrift-compiler
-  libbz2-dev liblz4-dev libsnappy-dev libzstd-dev
-)
 
 # Debian has no ghz. This release needs Go 1.20 or later on the PATH: Debian 12's 1.19 does not build it.
 # shellcheck disable=SC2034
@@ -30,42 +27,29 @@ die() {
 
 has() { command -v "$1" >/dev/null; }
 
-# Installs those of the given Debian packages that are missing.
-install_packages() {
-  if ! has apt-get; then
-    say "there is no apt here. If the next step fails, install your system's equivalents of: $*"
-    return
-  fi
-  local package missing=() as_root=()
-  for package; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
-  done
-  ((${#missing[@]})) || return 0
-  if ((EUID != 0)); then
-    has sudo || die "packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}"
-    as_root=(sudo)
-  fi
-  say "installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
-  "${as_root[@]}" apt-get update -q >&2 || say "apt-get update failed; trying the package lists at hand"
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -q -y --no-install-recommends "${missing[@]}" </dev/null >&2
-}
+dependencies='' # Not chosen yet.
+# shellcheck source=scripts/dependencies.sh
+source "$root/scripts/dependencies.sh"
 
 # Configures the build folder with the given CMake options. Options set earlier keep their values.
+# Call use_build_dependencies first.
 configure() {
+  mkdir -p "$build_dir"
+  echo "$dependencies" >"$build_dir/dependencies"
   cmake -S "$root" -B "$build_dir" -G Ninja --log-level=WARNING "$@" >&2
 }
 
 configure_with_tests() {
-  install_packages "${build_packages[@]}" libgtest-dev libgmock-dev
+  use_build_dependencies --with-tests
   configure -DGLUEPOT_TESTS=ON ${CI:+-DGLUEPOT_WERROR=ON}
 }
 
 # Switches to the build folder build/$1, with the sanitizers $2 at the optimisation $3, and any further CMake options.
 # Debian's libraries are not instrumented, and were built with NDEBUG, which their headers must therefore see too.
 configure_sanitized() {
-  install_packages "${build_packages[@]}" libgtest-dev libgmock-dev clang-22 libclang-rt-22-dev llvm-22
   build_dir=$root/build/$1
+  use_build_dependencies --with-tests
+  install_packages clang-22 libclang-rt-22-dev llvm-22
   configure -DGLUEPOT_TESTS=ON -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_BUILD_TYPE=Sanitize \
     -DCMAKE_CXX_FLAGS="-gline-tables-only -DNDEBUG -D_GLIBCXX_ASSERTIONS $3" \
     -DCMAKE_CXX_FLAGS_SANITIZE="-fsanitize=$2 -fno-sanitize-recover=all" "${@:4}"
@@ -79,23 +63,32 @@ build() {
 
 # Has pip's builds compile just as the build folder does, so that ccache has their objects already.
 share_objects_with_pip() {
+  choose_dependencies
+  refuse_to_mix "$root/build/wheel"
   CMAKE_ARGS=$(sed -nE 's/^(CMAKE_CXX_COMPILER|GLUEPOT_WERROR):/-D&/p' "$build_dir/CMakeCache.txt" | tr '\n' ' ')
   export CMAKE_ARGS
 }
 
-# Puts the pinned Python tools on the PATH, installing them afresh when the pins have changed.
+# Puts the pinned Python tools on the PATH. When the pins have changed, it adds and removes only what differs.
 use_python_tools() {
-  local pins=$root/tests/requirements.txt
-  if ! cmp -s "$pins" "$venv/requirements.txt"; then
+  local pins=$root/tests/requirements.txt installed=$venv/requirements.txt dropped
+  if ! "$venv/bin/python" -c 'import pip' 2>/dev/null; then
     install_packages python3 python3-venv ca-certificates
+    python3 -m venv --clear "$venv"
+  fi
+  if ! cmp -s "$pins" "$installed"; then
     say "installing the Python test tools into $venv"
-    rm -rf "$venv"
-    python3 -m venv "$venv"
+    touch "$installed"
+    dropped=$(comm -23 <(pinned_names "$installed") <(pinned_names "$pins"))
+    # shellcheck disable=SC2086 # Each word is a package.
+    [[ -z $dropped ]] || "$venv/bin/pip" uninstall --quiet --yes $dropped >&2
     "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement "$pins" >&2
-    cp "$pins" "$venv/requirements.txt"
+    cp "$pins" "$installed"
   fi
   PATH=$venv/bin:$PATH
 }
+
+pinned_names() { sed -n 's/^\([^#=]*\)==.*/\1/p' "$1" | sort; }
 
 # Puts the program $1 on the PATH, building it from the Go module $2 if it is missing.
 use_go_tool() {
