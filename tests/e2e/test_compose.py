@@ -13,7 +13,7 @@ from programs import BIN_DIR, ROOT, run
 COMPOSE = (ROOT / "docker-compose.yml").read_text()
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 SERVICES = yaml.safe_load(COMPOSE)["services"]
-[TESTCONTAINERS] = examples("docs/install.md", "java")
+[TESTCONTAINERS] = examples("docs/ci.md", "java")
 
 
 def test_ports_are_published_on_loopback_only():
