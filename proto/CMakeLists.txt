@@ -2,6 +2,11 @@ file(GLOB_RECURSE protos CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 
+# The names that every generated file defines for itself, which must differ for several to be compiled at once. A later
+# Protobuf may have more, so its files are compiled one by one. Its config gives 7.36 as 36.
+set(private_names schemas file_default_instances file_message_globals file_reflection_data _static_init2_)
+set(first_unknown_protobuf 36)
+
 # Messages only. Both services are driven from their descriptors, so no gRPC stubs are generated.
 foreach(proto IN LISTS protos)
   string(REGEX REPLACE "\\.proto$" ".pb" stem ${generated}/${proto})
@@ -17,12 +22,12 @@ foreach(proto IN LISTS protos)
   if(is_cold)
     set(batch cold)
   endif()
-  # Each generated file has two private names that all the others have too.
   string(MAKE_C_IDENTIFIER ${proto} id)
-  string(APPEND ${batch}_text "#include \"${stem}.h\"\n#define schemas schemas_${id}\n"
-    "#define file_default_instances instances_${id}\n#include \"${stem}.cc\"\n#undef schemas\n#undef file_default_instances\n")
+  list(TRANSFORM private_names REPLACE ".+" "#define \\0 \\0${id}\n" OUTPUT_VARIABLE rename)
+  list(TRANSFORM private_names REPLACE ".+" "#undef \\0\n" OUTPUT_VARIABLE restore)
+  string(APPEND ${batch}_text "#include \"${stem}.h\"\n" ${rename} "#include \"${stem}.cc\"\n" ${restore})
 endforeach()
-if(CMAKE_UNITY_BUILD AND Protobuf_VERSION VERSION_LESS 4) # Later versions have other such names.
+if(CMAKE_UNITY_BUILD AND Protobuf_VERSION VERSION_LESS first_unknown_protobuf)
   set_source_files_properties(${message_sources} PROPERTIES HEADER_FILE_ONLY ON)
   foreach(batch hot cold)
     file(CONFIGURE OUTPUT ${generated}/${batch}_messages.cc CONTENT "${${batch}_text}")

@@ -30,7 +30,7 @@ gluepot_library(gluepot_files files gluepot_logging PRIVATE Boost::headers OpenS
 gluepot_library(gluepot_catalog catalog gluepot_storage gluepot_codec gluepot_logging
   PRIVATE PkgConfig::UTF8PROC ZLIB::ZLIB)
 gluepot_library(gluepot_formats formats gluepot_files gluepot_types gluepot_messages
-  PRIVATE gluepot_avro gluepot_parquet_messages PkgConfig::RE2 PkgConfig::CODECS BZip2::BZip2 ZLIB::ZLIB Boost::json)
+  PRIVATE gluepot_avro gluepot_parquet_messages PkgConfig::RE2 PkgConfig::CODECS Snappy::snappy BZip2::BZip2 ZLIB::ZLIB Boost::json)
 gluepot_library(gluepot_projection projection gluepot_filter gluepot_codec PRIVATE PkgConfig::RE2)
 gluepot_library(gluepot_schemas schemas gluepot_types PRIVATE gluepot_avro protobuf::libprotobuf PkgConfig::RE2)
 gluepot_library(gluepot_partitions partitions gluepot_catalog gluepot_filter)

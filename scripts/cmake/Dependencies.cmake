@@ -1,6 +1,7 @@
 # The properties in which an imported target names library files.
 set(gluepot_library_properties
-  IMPORTED_LOCATION IMPORTED_LOCATION_NONE IMPORTED_LOCATION_RELEASE INTERFACE_LINK_LIBRARIES)
+  IMPORTED_LOCATION IMPORTED_LOCATION_NONE IMPORTED_LOCATION_RELEASE IMPORTED_LOCATION_RELWITHDEBINFO
+  INTERFACE_LINK_LIBRARIES)
 
 # Points each library that was found at the static archive beside it, if there is one. Loading some sixty shared
 # libraries would be a third of the server's start. The gRPC port has no TLS, so gRPC's archives without it serve.

@@ -1,5 +1,6 @@
 #include "server/iceberg/glue_spelling.h"
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "proto/codec/json.h"
 #include "proto/codec/schema.h"
@@ -100,7 +101,7 @@ void FromTree(const Object& tree, google::protobuf::Message& message) {
   const absl::StatusOr<std::string> wire = codec::JsonToWire(
       *message.GetDescriptor(), Print(Respell(tree, codec::SchemaOf(*message.GetDescriptor()), true)));
   Require(wire.status());
-  message.ParseFromString(*wire);
+  if (!message.ParseFromString(*wire)) Refuse(absl::StrCat("It cannot be read as ", message.GetDescriptor()->name()));
 }
 
 Object CommitOf(const v1::UpdateIcebergTableInput& input) {

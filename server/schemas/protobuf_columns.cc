@@ -42,7 +42,7 @@ std::vector<Column> ProtobufMembers(const pb::Descriptor& message, Effort& effor
     const pb::FieldDescriptor& field = *message.field(i);
     types::ColumnType type = HiveTypeOfItem(field, effort);
     if (field.is_repeated() && !field.is_map()) type = effort.Counted(types::ArrayOf(std::move(type)));
-    members.push_back({field.name(), std::move(type)});
+    members.push_back({std::string(field.name()), std::move(type)});
   }
   return members;
 }

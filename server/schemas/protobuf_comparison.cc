@@ -107,7 +107,7 @@ class ProtobufComparison {
     for (int i = 0; !obstacle && i < writer.nested_type_count(); ++i) {
       const pb::Descriptor& written = *writer.nested_type(i);
       if (const pb::Descriptor* read = reader.FindNestedTypeByName(written.name())) {
-        obstacle = Within("." + written.name(), CompareWithNested(*read, written));
+        obstacle = Within(absl::StrCat(".", written.name()), CompareWithNested(*read, written));
       }
     }
     return obstacle;
@@ -134,11 +134,11 @@ class ProtobufComparison {
         const ProtoField* rival = rivals.try_emplace(read.containing_oneof(), written).first->second;
         if (rival != written &&
             (rival->containing_oneof() == nullptr || rival->containing_oneof() != written->containing_oneof())) {
-          obstacle =
-              ": the writer may set it together with " + rival->name() + ", and the reader's oneof keeps only one";
+          obstacle = absl::StrCat(": the writer may set it together with ", rival->name(),
+                                  ", and the reader's oneof keeps only one");
         }
       }
-      if (obstacle) return Within("." + read.name(), obstacle);
+      if (obstacle) return Within(absl::StrCat(".", read.name()), obstacle);
     }
     return std::nullopt;
   }

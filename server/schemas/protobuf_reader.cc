@@ -9,6 +9,7 @@
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/source_context.pb.h>
 #include <google/protobuf/struct.pb.h>
+#include <google/protobuf/stubs/common.h>
 #include <google/protobuf/timestamp.pb.h>
 #include <google/protobuf/type.pb.h>
 #include <google/protobuf/util/json_util.h>
@@ -35,8 +36,22 @@ constexpr int kMaxProtoRanges = 1000;
 constexpr size_t kMaxProtoNameBytes = 255;
 
 struct FirstProtoFault : pb::io::ErrorCollector, pb::DescriptorPool::ErrorCollector {
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+  void RecordError(int line, int column, absl::string_view message) override { NoteAt(line, column, message); }
+  void RecordError(absl::string_view /*file*/, absl::string_view element, const pb::Message* /*descriptor*/,
+                   ErrorLocation /*location*/, absl::string_view message) override {
+    NoteIn(element, message);
+  }
+#else
+  void AddError(int line, int column, const std::string& message) override { NoteAt(line, column, message); }
+  void AddError(const std::string& /*file*/, const std::string& element, const pb::Message* /*descriptor*/,
+                ErrorLocation /*location*/, const std::string& message) override {
+    NoteIn(element, message);
+  }
+#endif
+
   // Glue counts lines from 1 and columns from 2.
-  void AddError(int line, int column, const std::string& message) override {
+  void NoteAt(int line, int column, absl::string_view message) {
     if (!status.ok() || message.empty()) return;
     std::string fault = absl::StrReplaceAll(absl::StripSuffix(message, "."), {{"\"", "'"}});
     fault[0] = absl::ascii_tolower(fault[0]);
@@ -44,8 +59,7 @@ struct FirstProtoFault : pb::io::ErrorCollector, pb::DescriptorPool::ErrorCollec
         absl::InvalidArgumentError(absl::StrCat("Syntax error in :", line + first_line, ":", column + 2, ": ", fault));
   }
 
-  void AddError(const std::string& /*file*/, const std::string& element, const pb::Message* /*descriptor*/,
-                ErrorLocation /*location*/, const std::string& message) override {
+  void NoteIn(absl::string_view element, absl::string_view message) {
     if (status.ok()) status = absl::InvalidArgumentError(absl::StrCat(element, ": ", message));
   }
 

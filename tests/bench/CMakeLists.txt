@@ -2,4 +2,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(gluepot-bench ${sources})
 target_link_libraries(gluepot-bench PRIVATE gluepot_client gluepot_codec gluepot_storage absl::flags absl::flags_parse
-  RocksDB::rocksdb-shared simdjson::simdjson)
+  gluepot_rocksdb simdjson::simdjson)

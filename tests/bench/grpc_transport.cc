@@ -17,7 +17,7 @@ class Grpc : public Transport {
   absl::StatusOr<Reply> Call(const std::string& name, const std::string& json) override {
     const auto* method = google::protobuf::DescriptorPool::generated_pool()->FindMethodByName("gluepot.v1." + name);
     if (method == nullptr) return absl::InvalidArgumentError("no such method: " + name);
-    const std::string path = "/" + method->service()->full_name() + "/" + method->name();
+    const std::string path = absl::StrCat("/", method->service()->full_name(), "/", method->name());
     ASSIGN_OR_RETURN(const std::string request, codec::JsonToWire(*method->input_type(), json));
     const Clock::time_point start = Clock::now();
     ASSIGN_OR_RETURN(const std::string wire, client_.CallEncoded(path, request));

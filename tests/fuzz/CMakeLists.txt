@@ -29,5 +29,5 @@ foreach(file IN LISTS targets)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   target_link_libraries(${name} PRIVATE gluepot_errors gluepot_messages simdjson::simdjson PkgConfig::RE2
     PkgConfig::UTF8PROC gluepot_parquet_messages gluepot_rocksdb spdlog::spdlog ZLIB::ZLIB absl::random_random
-    absl::synchronization PkgConfig::CODECS BZip2::BZip2 Boost::json OpenSSL::Crypto)
+    absl::synchronization PkgConfig::CODECS Snappy::snappy BZip2::BZip2 Boost::json OpenSSL::Crypto)
 endforeach()
