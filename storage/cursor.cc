@@ -1,6 +1,7 @@
 #include "storage/cursor.h"
 
 #include <rocksdb/table_properties.h>
+#include <rocksdb/version.h>
 
 #include <set>
 #include <utility>
@@ -14,12 +15,16 @@
 namespace gluepot::storage {
 
 // Before version 8.7, an iterator that honours range deletes can lose a read error, and go on without the rest of that
-// level. So this one ignores them. A range delete takes whole owners, and one lookup tells whether it took this one.
+// level. So there ours ignores them. A range delete takes whole owners, and one lookup tells whether it took this one.
+#define GLUEPOT_IGNORES_RANGE_DELETES (ROCKSDB_MAJOR * 100 + ROCKSDB_MINOR < 807)
+
 struct Cursor::State {
   void MakeIterator(std::function<bool(const rocksdb::TableProperties&)> reads_file) {
     options = ReadAt(snapshot);
     options.iterate_upper_bound = &upper_bound;
+#if GLUEPOT_IGNORES_RANGE_DELETES
     options.ignore_range_deletions = true;
+#endif
     options.table_filter = std::move(reads_file);
     iterator.reset(engine.db().NewIterator(options, engine.handle(family)));
     if (draft != nullptr)
@@ -51,7 +56,7 @@ struct Cursor::State {
       const rocksdb::Status found = engine.Get(snapshot, draft, family, iterator->key(), value);
       if (found.ok()) {
         live_owner = std::string(owner);
-        stays_in_live_owner = prefix.size() >= owner_size;
+        meets_only_live_keys = prefix.size() >= owner_size;
         return true;
       }
       if (!found.IsNotFound()) fault = found;
@@ -74,7 +79,7 @@ struct Cursor::State {
   std::unique_ptr<rocksdb::Iterator> iterator;
   bool leaves_out_files = false;
   std::string live_owner;
-  bool stays_in_live_owner = false;
+  bool meets_only_live_keys = !GLUEPOT_IGNORES_RANGE_DELETES;
   rocksdb::Status fault;  // Of a lookup.
 };
 
@@ -115,7 +120,7 @@ bool Cursor::Next() {
 }
 
 bool Cursor::Settle() {
-  if (!(state_->stays_in_live_owner ? state_->IsInRange() : state_->ReachLiveOwner())) return false;
+  if (!(state_->meets_only_live_keys ? state_->IsInRange() : state_->ReachLiveOwner())) return false;
   key_ = ToView(state_->iterator->key());
   key_.remove_prefix(state_->prefix.size());
   return true;

@@ -34,9 +34,14 @@ constexpr uint64_t kLargeWriteBytes = uint64_t{32} << 20;
 constexpr uint64_t kBytesWorthAFlush = uint64_t{128} << 10;
 constexpr std::chrono::seconds kMaxWaitForRoom(30);
 
-// A bad sector differs from a disk that takes no writes only in RocksDB's words.
-bool IsUnreadable(const rocksdb::Status& status) {
-  return status.IsCorruption() || (status.IsIOError() && absl::StrContains(status.ToString(), "While pread"));
+// Abseil's locks took a pointer, and now take a reference.
+template <typename Lock>
+Lock Hold(absl::Mutex& mutex) {
+  if constexpr (std::is_constructible_v<Lock, absl::Mutex&>) {
+    return Lock(mutex);
+  } else {
+    return Lock(&mutex);
+  }
 }
 
 }  // namespace
@@ -99,7 +104,7 @@ Engine::~Engine() {
 
 void Engine::Halt() {
   {
-    const absl::WriterMutexLock lock(&switch_mutex_);
+    const auto lock = Hold<absl::WriterMutexLock>(switch_mutex_);
     writable_ = false;
   }
   halted_ = true;
@@ -193,10 +198,10 @@ void Engine::MakeRoom() {
   settle();
 }
 
-void Engine::AwaitWrites() { const absl::WriterMutexLock lock(&switch_mutex_); }
+void Engine::AwaitWrites() { const auto lock = Hold<absl::WriterMutexLock>(switch_mutex_); }
 
 absl::Status Engine::Apply(rocksdb::WriteBatch& batch, const Debris& debris, const DeletedKeys& deleted) {
-  const absl::ReaderMutexLock lock(&switch_mutex_);
+  const auto lock = Hold<absl::ReaderMutexLock>(switch_mutex_);
   if (!writable_) return WriteError("it is being reopened after a fault");
   rocksdb::WriteOptions options;
   options.sync = keeps_log_;
@@ -235,7 +240,7 @@ void Engine::NoteTombstones(Family family) {
 bool Engine::StartFlush(absl::Span<const Family> families) {
   std::vector<rocksdb::ColumnFamilyHandle*> handles;
   for (const Family family : families) handles.push_back(handle(family));
-  const absl::WriterMutexLock lock(&switch_mutex_);
+  const auto lock = Hold<absl::WriterMutexLock>(switch_mutex_);
   if (!writable_) return false;
   rocksdb::FlushOptions options;
   options.allow_write_stall = true;
@@ -297,6 +302,11 @@ rocksdb::ReadOptions ReadAt(const rocksdb::Snapshot* snapshot) {
   rocksdb::ReadOptions options;
   options.snapshot = snapshot;
   return options;
+}
+
+// A bad sector differs from a disk that takes no writes only in RocksDB's words.
+bool IsUnreadable(const rocksdb::Status& status) {
+  return status.IsCorruption() || (status.IsIOError() && absl::StrContains(status.ToString(), "While pread"));
 }
 
 absl::Status ToStatus(const rocksdb::Status& status) {

@@ -114,6 +114,9 @@ std::map<uint64_t, std::string> TableFiles(rocksdb::DB& db);
 
 rocksdb::ReadOptions ReadAt(const rocksdb::Snapshot* snapshot);
 
+// Whether a file is damaged, or the disk failed to read it.
+bool IsUnreadable(const rocksdb::Status& status);
+
 absl::Status ToStatus(const rocksdb::Status& status);
 absl::Status ReadStatus(const rocksdb::Status& status);
 absl::Status WriteError(absl::string_view cause);

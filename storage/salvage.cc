@@ -12,6 +12,7 @@
 #include "proto/status_macros.h"
 #include "storage/data_folder.h"
 #include "storage/engine.h"
+#include "storage/table_format.h"
 #include "storage/tuning.h"
 
 namespace gluepot::storage {
@@ -93,6 +94,7 @@ Salvage::~Salvage() {
 absl::StatusOr<std::unique_ptr<Salvage>> Salvage::Begin(const fs::path& from, const fs::path& to) {
   std::unique_ptr<Salvage> salvage(new Salvage);
   ASSIGN_OR_RETURN(salvage->from_, DataFolder::ClaimDamaged(from));
+  RETURN_IF_ERROR(RefuseNewerTables(*salvage->from_));
   ASSIGN_OR_RETURN(salvage->to_, DataFolder::ClaimForSalvage(to));
   RETURN_IF_ERROR(salvage->OpenSource());
   ASSIGN_OR_RETURN(salvage->builder_, StoreBuilder::Create(*rocksdb::Env::Default(), salvage->to_->StartCopy()));

@@ -11,6 +11,7 @@
 #include "storage/engine.h"
 #include "storage/room.h"
 #include "storage/store_builder.h"
+#include "storage/table_format.h"
 #include "storage/tuning.h"
 
 namespace gluepot::storage {
@@ -89,7 +90,10 @@ absl::Status Store::OpenFolder(const std::filesystem::path& path) {
   if (!folder_->is_new()) {
     const absl::Status verified = VerifyAtStart();
     engine_.reset();
-    if (!verified.ok()) return folder_->Damaged(verified.message());
+    if (!verified.ok()) {
+      RETURN_IF_ERROR(RefuseNewerTables(*folder_));
+      return folder_->Damaged(verified.message());
+    }
     if (has_copy_) RETURN_IF_ERROR(folder_->AdoptCopy());
     has_copy_ = false;
     folder_->RemoveSpareStores();

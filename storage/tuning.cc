@@ -11,6 +11,7 @@
 #endif
 
 #include "storage/key_layout.h"
+#include "storage/table_format.h"
 
 namespace gluepot::storage {
 namespace {
@@ -76,6 +77,7 @@ std::vector<rocksdb::ColumnFamilyDescriptor> FamilyOptions() {
   for (const Family family : kFamilies) {
     rocksdb::BlockBasedTableOptions table;
     table.block_cache = cache;
+    table.format_version = kTableFormat;
     table.checksum = rocksdb::kXXH3;  // Debian's build computes CRC32C without the processor's help.
     table.block_size = size_t{16} * 1024;
     rocksdb::ColumnFamilyOptions options;
@@ -87,6 +89,7 @@ std::vector<rocksdb::ColumnFamilyDescriptor> FamilyOptions() {
     }
     options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
     options.compression = rocksdb::kLZ4Compression;
+    options.level_compaction_dynamic_level_bytes = false;  // Or each move between builds would reshape the levels.
     options.write_buffer_size = 32 * kMiB;
     // Files dense with deletions slow the scans that cross them, so they are compacted first.
     options.table_properties_collector_factories.push_back(
