@@ -14,6 +14,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "proto/status_macros.h"
+#include "proto/support/sync_to_disk.h"
 
 namespace gluepot::storage {
 namespace {
@@ -42,7 +43,7 @@ bool IsUsersFile(const std::string& name) { return name != "lost+found" && name 
 bool SyncFolder(const fs::path& folder) {
   const int descriptor = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return false;
-  const bool synced = fsync(descriptor) == 0;
+  const bool synced = SyncToDisk(descriptor);
   close(descriptor);
   return synced;
 }
@@ -185,7 +186,7 @@ absl::Status DataFolder::MarkFormat() {
   if (!is_new_ && !is_older_) return absl::OkStatus();
   const std::string text = absl::StrCat(kFormat, "\n");
   const bool marked =
-      SyncFolder(path_) && pwrite(marker_, text.data(), text.size(), 0) == std::ssize(text) && fsync(marker_) == 0;
+      SyncFolder(path_) && pwrite(marker_, text.data(), text.size(), 0) == std::ssize(text) && SyncToDisk(marker_);
   return marked ? absl::OkStatus() : Refusal(std::strerror(errno));
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <filesystem>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
@@ -33,8 +32,6 @@ std::optional<Room> Room::IfScarce(const Engine& engine, uint64_t incoming) {
   uint64_t free = 0;
   if (!engine.db().GetEnv()->GetFreeSpace(path, &free).ok()) return std::nullopt;
   if (free >= kPlentyBytes + kCopiesOfAWrite * incoming) return std::nullopt;
-  // Some network file systems answer 0 to every question.
-  if (std::error_code error; free == 0 && std::filesystem::space(path, error).capacity == 0) return std::nullopt;
   return Room{.free = free, .in_table_files = engine.TableFileBytes(), .unflushed = engine.UnflushedBytes()};
 }
 

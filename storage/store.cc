@@ -11,6 +11,7 @@
 #include "storage/engine.h"
 #include "storage/room.h"
 #include "storage/store_builder.h"
+#include "storage/system_env.h"
 #include "storage/table_format.h"
 #include "storage/tuning.h"
 
@@ -66,7 +67,7 @@ absl::StatusOr<std::shared_ptr<Engine>> OpenExisting(rocksdb::Env& env, const st
 
 }  // namespace
 
-Store::Store() : env_(rocksdb::Env::Default(), [](auto*) {}) {}
+Store::Store() : env_(NewSystemEnv()) {}
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(const StoreOptions& options) {
   std::unique_ptr<Store> store(new Store);

@@ -12,6 +12,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "client/cli/command.h"
+#include "proto/support/sync_to_disk.h"
 
 namespace gluepot::cli {
 namespace {
@@ -71,7 +72,7 @@ absl::Status WriteWholeFile(const std::string& path, absl::FunctionRef<absl::Sta
     RETURN_IF_ERROR(write(file));
     const mode_t usual = exists ? old.st_mode & 0777 : ModeOfNewFile();
     if (is_private == nullptr || !*is_private) fchmod(descriptor, usual);  // Some file systems have no modes.
-    return std::fflush(file) == 0 && fsync(descriptor) == 0 ? absl::OkStatus() : CannotWrite(path);
+    return std::fflush(file) == 0 && SyncToDisk(descriptor) ? absl::OkStatus() : CannotWrite(path);
   }));
   return std::rename(draft.c_str(), target.c_str()) == 0 ? absl::OkStatus() : CannotWrite(path);
 }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "proto/support/sync_to_disk.h"
 #include "proto/support/uuid.h"
 
 namespace gluepot::files {
@@ -23,7 +24,7 @@ std::error_code WriteAndSync(int file, absl::string_view bytes) {
     if (written < 0) return SystemError();
     bytes.remove_prefix(written);
   }
-  return fsync(file) == 0 ? std::error_code() : SystemError();
+  return SyncToDisk(file) ? std::error_code() : SystemError();
 }
 
 // It is written under a hidden name, which engines pass over. Unlike rename, link never replaces.
@@ -35,7 +36,7 @@ std::error_code CreateIn(int folder, const char* name, absl::string_view bytes) 
   if (!error && linkat(folder, draft.c_str(), folder, name, 0) != 0) error = SystemError();
   close(file);
   unlinkat(folder, draft.c_str(), 0);
-  return error || fsync(folder) == 0 ? error : SystemError();
+  return error || SyncToDisk(folder) ? error : SystemError();
 }
 
 }  // namespace
@@ -47,7 +48,7 @@ std::error_code CreateBeneath(const std::filesystem::path& root, const std::file
   const absl::Cleanup close_folder = [&] { close(folder); };
   for (const std::filesystem::path& name : relative.parent_path()) {
     const bool is_new = mkdirat(folder, name.c_str(), ACCESSPERMS) == 0;
-    if (is_new ? fsync(folder) != 0 : errno != EEXIST) return SystemError();
+    if (is_new ? !SyncToDisk(folder) : errno != EEXIST) return SystemError();
     const int inner = openat(folder, name.c_str(), kOpenFolder);
     if (inner < 0) return SystemError();
     close(std::exchange(folder, inner));
