@@ -1,13 +1,15 @@
 #include "server/files/directory_store.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <fstream>
 #include <optional>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
@@ -23,6 +25,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr absl::string_view kShorter = "it is shorter than it was listed";
+constexpr int64_t kMaxBytesPerRead = int64_t{1} << 30;  // macOS refuses a read of 2 GiB.
 
 bool IsWithin(const fs::path& path, const fs::path& folder) {
   return absl::StartsWith(AsFolder(path.native()), AsFolder(folder.native()));
@@ -58,6 +61,15 @@ absl::Status WriteFailure(absl::string_view file, std::error_code error) {
 // Whether all that is in `folder` comes before `name`.
 bool IsBehind(absl::string_view folder, absl::string_view name) {
   return folder < name && !absl::StartsWith(name, folder);
+}
+
+double SecondsWhenModified(const struct stat& facts) {
+#ifdef __APPLE__
+  const timespec& time = facts.st_mtimespec;
+#else
+  const timespec& time = facts.st_mtim;
+#endif
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
 struct CloseFolder {
@@ -105,12 +117,16 @@ class DirectoryStore : public ObjectStore {
     const uintmax_t size = fs::file_size(path, error);  // Fails for a pipe, which it would block to open.
     if (error) return ReadFailure(file, error);
     if (offset < 0 || length < 0 || length > static_cast<int64_t>(size) - offset) return CannotRead(file, kShorter);
-    std::ifstream stream(path, std::ios::binary);
-    if (!stream) return ReadFailure(file, LastError());
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return ReadFailure(file, LastError());
+    const absl::Cleanup close_file = [descriptor] { close(descriptor); };
     std::string bytes(length, '\0');
-    stream.seekg(offset).read(bytes.data(), length);
-    if (stream.bad()) return ReadFailure(file, LastError());
-    if (!stream) return CannotRead(file, kShorter);
+    for (int64_t done = 0; done < length;) {
+      const ssize_t count = pread(descriptor, &bytes[done], std::min(length - done, kMaxBytesPerRead), offset + done);
+      if (count < 0) return ReadFailure(file, LastError());
+      if (count == 0) return CannotRead(file, kShorter);
+      done += count;
+    }
     return bytes;
   }
 
@@ -192,7 +208,27 @@ class DirectoryStore : public ObjectStore {
 
   absl::StatusOr<fs::path> Resolve(absl::string_view location) const {
     ASSIGN_OR_RETURN(const fs::path path, PathOf(location));
-    return Confine(path, location);
+    ASSIGN_OR_RETURN(fs::path real, Confine(path, location));
+    if (absl::StartsWith(location, "s3") && AsFolder(real.native()) != AsFolder(path.native())) {
+      RETURN_IF_ERROR(CheckSpelling(path, location));
+    }
+    return real;
+  }
+
+  // A Mac's disk finds a name in any case, and gives the stored spelling as its canonical one.
+  absl::Status CheckSpelling(const fs::path& path, absl::string_view location) const {
+    fs::path asked = root_;
+    for (const fs::path& name : path.lexically_relative(root_)) {
+      if (name.empty() || name == ".") break;
+      asked /= name;
+      std::error_code error;
+      const fs::path stored = fs::canonical(asked, error).filename();
+      if (error) break;  // The rest does not exist.
+      if (stored == name || fs::is_symlink(asked, error)) continue;
+      return CannotRead(location, absl::StrCat("'", name.native(), "' is spelled '", stored.native(), "' on the disk"),
+                        "This disk takes them for one name, but on S3 they are two.");
+    }
+    return absl::OkStatus();
   }
 
   absl::StatusOr<fs::path> Confine(const fs::path& path, absl::string_view location) const {
@@ -225,8 +261,7 @@ class DirectoryStore : public ObjectStore {
     }
     if (!S_ISREG(facts.st_mode)) return CannotRead(location, "it is neither a file nor a folder");
     entry.object.size = facts.st_size;
-    entry.object.modified =
-        static_cast<double>(facts.st_mtim.tv_sec) + static_cast<double>(facts.st_mtim.tv_nsec) / 1e9;
+    entry.object.modified = SecondsWhenModified(facts);
     return true;
   }
 

@@ -71,11 +71,10 @@ TEST_F(DirectoryStoreTest, PutOnlyCreatesAndStaysInside) {
 }
 
 TEST_F(DirectoryStoreTest, ListsInByteOrderAndResumesAnywhere) {
-  for (const char* name : {"us/x", "us-east/x", "us.txt", "us0", "us/y/z", "\xff/\xfe"})
-    Write(std::string("b/t/") + name);
+  for (const char* name : {"us/x", "us-east/x", "us.txt", "us0", "us/y/z", "é/ü"}) Write(std::string("b/t/") + name);
   const std::vector<std::string> all = Names("s3://b/t");
-  EXPECT_THAT(all, ElementsAre("us-east/", "us-east/x", "us.txt", "us/", "us/x", "us/y/", "us/y/z", "us0", "\xff/",
-                               "\xff/\xfe"));
+  EXPECT_THAT(all,
+              ElementsAre("us-east/", "us-east/x", "us.txt", "us/", "us/x", "us/y/", "us/y/z", "us0", "é/", "é/ü"));
   EXPECT_EQ(Names("s3a://b/t/"), all);
   std::vector<std::string> starts = all;
   starts.insert(starts.end(), {"a", "us", "us-", "us/y", "us/zz", "\xff\xff"});
@@ -171,6 +170,19 @@ TEST_F(DirectoryStoreTest, OdditiesUnderHiddenNamesFailNoListing) {
   ASSERT_TRUE(WalkDataFiles(*store_, "s3://b/t", "", Availability::kOnline, note_size).ok());
   EXPECT_THAT(sizes, ElementsAre(10));
   EXPECT_THAT(Walk("s3://b/t/_tmp"), IsRefused(kInvalidInput, HasSubstr("_tmp")));
+}
+
+// A disk that tells cases apart has no such folder, and one that does not, as on a Mac, is refused.
+TEST_F(DirectoryStoreTest, NeverFindsAKeyInAnotherCase) {
+  Write("b/t/x");
+  if (!fs::exists(root_ / "b/T")) {
+    EXPECT_THAT(Names("s3://b/T"), IsEmpty());
+    return;
+  }
+  EXPECT_THAT(Walk("s3://b/T").message(), HasSubstr("'T' is spelled 't' on the disk"));
+  EXPECT_THAT(store_->Read("s3://b/t/X", 0, 1).status().message(), HasSubstr("'X' is spelled 'x' on the disk"));
+  EXPECT_THAT(store_->Put("s3://b/T/y", "").message(), HasSubstr("'T' is spelled 't' on the disk"));
+  EXPECT_THAT(Names("s3://b/t"), ElementsAre("x"));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "server/files/s3/connection.h"
 
+#include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <openssl/err.h>
@@ -53,7 +54,7 @@ absl::StatusOr<Connection> Connection::Open(const Endpoint& endpoint, const TlsC
   const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> addresses(found, freeaddrinfo);
   absl::Status status = Unreachable("it has no address");
   for (const addrinfo* address = found; address != nullptr; address = address->ai_next) {
-    const int descriptor = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    const int descriptor = socket(address->ai_family, SOCK_STREAM, 0);
     if (descriptor < 0) {
       status = Unreachable(errno);
       continue;
@@ -68,6 +69,7 @@ absl::StatusOr<Connection> Connection::Open(const Endpoint& endpoint, const TlsC
 }
 
 absl::Status Connection::Connect(const addrinfo& address, StopCheck is_stopped) const {
+  if (fcntl(descriptor_, F_SETFL, O_NONBLOCK) != 0) return Unreachable(errno);
   // Or the end of a request would wait for what went before it to be acknowledged.
   const int on = 1;
   if (setsockopt(descriptor_, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) != 0) return Unreachable(errno);
