@@ -1,7 +1,5 @@
 #include "server/aids/policies/pattern.h"
 
-#include <fnmatch.h>
-
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
@@ -12,12 +10,33 @@ namespace gluepot::aids {
 namespace {
 
 std::string AsGlob(absl::string_view text, bool is_literal) {
-  if (is_literal) return absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"[", "\\["}, {"*", "\\*"}, {"?", "\\?"}});
-  return absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"[", "\\["}});
+  if (is_literal) return absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"*", "\\*"}, {"?", "\\?"}});
+  return absl::StrReplaceAll(text, {{"\\", "\\\\"}});
 }
 
-bool MatchesGlob(const std::string& glob, const std::string& text) {
-  return fnmatch(glob.c_str(), text.c_str(), 0) == 0;
+// Only the last star ever needs to take more of the text. The fnmatch of macOS tries them all, and gives up past 64.
+bool MatchesGlob(absl::string_view glob, absl::string_view text) {
+  std::optional<absl::string_view> glob_after_star;
+  absl::string_view text_after_star;
+  while (!text.empty()) {
+    if (absl::ConsumePrefix(&glob, "*")) {
+      glob_after_star = glob;
+      text_after_star = text;
+      continue;
+    }
+    const bool is_escaped = absl::ConsumePrefix(&glob, "\\");
+    if (!glob.empty() && (glob.front() == text.front() || (glob.front() == '?' && !is_escaped))) {
+      glob.remove_prefix(1);
+      text.remove_prefix(1);
+    } else if (glob_after_star) {
+      text_after_star.remove_prefix(1);
+      glob = *glob_after_star;
+      text = text_after_star;
+    } else {
+      return false;
+    }
+  }
+  return glob.find_first_not_of('*') == absl::string_view::npos;
 }
 
 }  // namespace
