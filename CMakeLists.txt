@@ -75,6 +75,8 @@ target_include_directories(gluepot_settings INTERFACE $<BUILD_INTERFACE:${PROJEC
 target_compile_features(gluepot_settings INTERFACE $<INSTALL_INTERFACE:cxx_std_20>)
 target_compile_options(gluepot_settings INTERFACE
   "$<BUILD_INTERFACE:-Wall;-Wextra;-Wno-missing-field-initializers;$<$<BOOL:${GLUEPOT_WERROR}>:-Werror>>")
+# Before Xcode 26, Apple's libc++ hides std::jthread and std::stop_token without this.
+target_compile_definitions(gluepot_settings INTERFACE $<$<PLATFORM_ID:Darwin>:_LIBCPP_ENABLE_EXPERIMENTAL>)
 target_link_libraries(gluepot_settings INTERFACE
   absl::status absl::statusor absl::strings absl::str_format absl::span absl::time absl::flat_hash_map
   absl::flat_hash_set Threads::Threads)

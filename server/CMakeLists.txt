@@ -20,7 +20,8 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/gluepot/console_files.inc 
 
 # From the bottom up, as in scripts/check-layers.
 gluepot_library(gluepot_logging logging gluepot_errors PRIVATE protobuf::libprotobuf spdlog::spdlog)
-gluepot_library(gluepot_http http PRIVATE Boost::url)
+gluepot_library(gluepot_threads threads)
+gluepot_library(gluepot_http http gluepot_threads PRIVATE Boost::url)
 gluepot_library(gluepot_validation validation gluepot_codec PRIVATE PkgConfig::RE2 simdjson::simdjson)
 gluepot_library(gluepot_filter filter gluepot_storage)
 gluepot_library(gluepot_types types gluepot_errors)
@@ -44,7 +45,7 @@ gluepot_library(gluepot_serdes serdes gluepot_formats PRIVATE gluepot_avro gluep
 gluepot_library(gluepot_fixtures fixtures gluepot_glue gluepot_validation gluepot_fixture_files)
 gluepot_library(gluepot_lake lake gluepot_glue gluepot_serdes gluepot_projection gluepot_sql gluepot_iceberg
   gluepot_validation PRIVATE PkgConfig::RE2 OpenSSL::Crypto)
-gluepot_library(gluepot_crawler crawler gluepot_aids gluepot_lake gluepot_validation PRIVATE PkgConfig::RE2)
+gluepot_library(gluepot_crawler crawler gluepot_threads gluepot_aids gluepot_lake gluepot_validation PRIVATE PkgConfig::RE2)
 gluepot_library(gluepot_athena athena gluepot_lake)
 gluepot_library(gluepot_api api gluepot_athena gluepot_crawler gluepot_fixtures)
 gluepot_library(gluepot_protocols protocols gluepot_api gluepot_http PRIVATE pugixml::pugixml)

@@ -10,8 +10,8 @@
 namespace gluepot::crawler {
 
 Jobs::~Jobs() {
-  for (auto& [id, job] : jobs_) job.thread.request_stop();
-  for (auto& [id, job] : jobs_) job.thread.join();
+  for (auto& [id, job] : jobs_) job.stop.request_stop();
+  for (auto& [id, job] : jobs_) job.thread.Join();
 }
 
 absl::Status Jobs::Start(const catalog::Caller& owner, uint64_t id, Work work) {
@@ -19,9 +19,9 @@ absl::Status Jobs::Start(const catalog::Caller& owner, uint64_t id, Work work) {
   std::erase_if(jobs_, [](const auto& entry) { return entry.second.ended; });
   Job& job = jobs_.emplace(id, Job{.owner = owner}).first->second;
   try {
-    job.thread = std::jthread([this, &job, work = std::move(work)](const std::stop_token& stop) {
+    job.thread = threads::Thread([this, &job, work = std::move(work)] {
       try {
-        work(stop, *job.progress);
+        work(job.stop.get_token(), *job.progress);
       } catch (const std::exception& error) {
         logging::Error(absl::StrCat("A job in the background broke off: ", error.what()));
       }
@@ -38,7 +38,7 @@ absl::Status Jobs::Start(const catalog::Caller& owner, uint64_t id, Work work) {
 
 void Jobs::Stop(uint64_t id) {
   const std::scoped_lock lock(mutex_);
-  if (const auto found = jobs_.find(id); found != jobs_.end()) found->second.thread.request_stop();
+  if (const auto found = jobs_.find(id); found != jobs_.end()) found->second.stop.request_stop();
 }
 
 void Jobs::AwaitEnd(uint64_t id) {
@@ -58,7 +58,7 @@ Jobs::States Jobs::Read(const catalog::Caller& owner, absl::FunctionRef<void()> 
   const std::string catalog_key = owner.CatalogKey();
   States states;
   for (const auto& [id, job] : jobs_) {
-    if (!job.ended && job.owner.CatalogKey() == catalog_key) states[id] = job.thread.get_stop_token().stop_requested();
+    if (!job.ended && job.owner.CatalogKey() == catalog_key) states[id] = job.stop.stop_requested();
   }
   return states;
 }

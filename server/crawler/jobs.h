@@ -9,12 +9,12 @@
 #include <memory>
 #include <mutex>
 #include <stop_token>
-#include <thread>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "server/catalog/caller.h"
+#include "server/threads/thread.h"
 
 namespace gluepot::crawler {
 
@@ -51,7 +51,8 @@ class Jobs {
   struct Job {
     catalog::Caller owner;
     std::shared_ptr<Progress> progress = std::make_shared<Progress>();
-    std::jthread thread;
+    std::stop_source stop;
+    threads::Thread thread;
     bool ended = false;
   };
 

@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "proto/glue_error.h"
 #include "proto/grpc_error/grpc_error.h"
+#include "server/threads/full_stack.h"
 
 namespace gluepot::rpc {
 namespace {
@@ -43,9 +44,13 @@ grpc::Status Answer(api::Backend& backend, const MethodDescriptor& method, const
   if (!request.TrySingleSlice(&bytes).ok()) {
     if (grpc::Status joined = request.DumpToSingleSlice(&bytes); !joined.ok()) return joined;
   }
-  absl::StatusOr<std::string> reply =
-      api::Handle(backend, method, CredentialsOf(context), {reinterpret_cast<const char*>(bytes.begin()), bytes.size()},
-                  [&context] { return context.IsCancelled(); });
+  absl::StatusOr<std::string> reply;
+  const absl::Status ran = threads::RunOnFullStack([&] {
+    reply = api::Handle(backend, method, CredentialsOf(context),
+                        {reinterpret_cast<const char*>(bytes.begin()), bytes.size()},
+                        [&context] { return context.IsCancelled(); });
+  });
+  if (!ran.ok()) return ToGrpcStatus(GlueError(kThrottling, ran.message(), "Try again, with fewer calls at once."));
   if (!reply.ok()) return ToGrpcStatus(reply.status());
   response = ToByteBuffer(*std::move(reply));
   return grpc::Status::OK;

@@ -3,6 +3,7 @@
 #include <array>
 #include <exception>
 #include <system_error>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -26,29 +27,24 @@ Server::Server(Socket listener, Service service, const Limits& limits)
       acceptor_([this] { AcceptClients(); }) {}
 
 Server::~Server() {
-  std::unique_lock lock(mutex_);
-  stopping_ = true;
-  lock.unlock();
-  listener_.StopReceiving();
-  acceptor_.join();
+  stop_line_.first.StopSending();
+  acceptor_.Join();
 
-  lock.lock();
+  std::unique_lock lock(mutex_);
   const auto all_left = [this] { return clients_.empty(); };
   for (const Client& client : clients_) client.socket.StopReceiving();
   changed_.wait_for(lock, kStopGrace, all_left);
   for (const Client& client : clients_) client.socket.StopSending();
   changed_.wait(lock, all_left);
-  if (last_finished_.joinable()) last_finished_.join();
+  last_finished_.Join();
 }
 
 void Server::AcceptClients() {
-  while (true) {
-    DrainUntilNextClient();
+  while (DrainUntilNextClient()) {
     absl::StatusOr<Socket> socket = listener_.Accept(limits_.idle_time);
-    if (const std::scoped_lock lock(mutex_); stopping_) return;
     if (socket.ok()) {
       Admit(*std::move(socket));
-    } else {  // Most likely out of descriptors, until some connection ends.
+    } else if (!absl::IsAborted(socket.status())) {  // Most likely out of descriptors, until some connection ends.
       service_.refuse({kServiceUnavailable, std::string(socket.status().message())});
       std::this_thread::sleep_for(kAcceptRetryDelay);
     }
@@ -56,20 +52,23 @@ void Server::AcceptClients() {
 }
 
 // Most clients read no reply until they have sent their whole request, so what they send must be taken from them.
-void Server::DrainUntilNextClient() {
+// False once the server stops.
+bool Server::DrainUntilNextClient() {
   std::array<char, kDrainBytes> discarded;
-  while (!turned_away_.empty()) {
-    std::vector<const Socket*> sockets = {&listener_};
+  while (true) {
+    std::vector<const Socket*> sockets = {&listener_, &stop_line_.second};
     for (const TurnedAway& client : turned_away_) sockets.push_back(&client.socket);
-    const std::vector<bool> ready = Socket::WaitForAny(sockets, turned_away_.front().deadline);
+    const std::vector<bool> ready =
+        Socket::WaitForAny(sockets, turned_away_.empty() ? Clock::time_point::max() : turned_away_.front().deadline);
+    if (ready[1]) return false;
     const Clock::time_point now = Clock::now();
     auto client = turned_away_.begin();
-    for (size_t i = 1; i < ready.size(); ++i) {
+    for (size_t i = 2; i < ready.size(); ++i) {
       const bool is_over =
           now >= client->deadline || (ready[i] && client->socket.Receive(absl::MakeSpan(discarded)) == 0);
       client = is_over ? turned_away_.erase(client) : std::next(client);
     }
-    if (ready[0]) return;
+    if (ready[0]) return true;
   }
 }
 
@@ -81,7 +80,7 @@ void Server::Admit(Socket socket) {
   }
   const auto client = clients_.insert(clients_.end(), Client{.socket = std::move(socket)});
   try {
-    client->thread = std::thread([this, client] { Serve(client); });
+    client->thread = threads::Thread([this, client] { Serve(client); });
   } catch (const std::system_error& error) {
     TurnAway(std::move(client->socket), absl::StrCat("The server cannot start another thread: ", error.what()));
     clients_.erase(client);
@@ -106,11 +105,11 @@ void Server::Serve(std::list<Client>::iterator client) {
     service_.refuse({kInternalServerError, error.what()});
   }
   std::unique_lock lock(mutex_);
-  std::thread previous = std::exchange(last_finished_, std::move(client->thread));
+  threads::Thread previous = std::exchange(last_finished_, std::move(client->thread));
   clients_.erase(client);
   changed_.notify_all();
   lock.unlock();
-  if (previous.joinable()) previous.join();
+  previous.Join();
 }
 
 }  // namespace gluepot::http

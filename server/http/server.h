@@ -4,11 +4,12 @@
 #include <condition_variable>
 #include <list>
 #include <mutex>
-#include <thread>
+#include <utility>
 
 #include "server/http/connection.h"
 #include "server/http/limits.h"
 #include "server/http/socket.h"
+#include "server/threads/thread.h"
 
 namespace gluepot::http {
 
@@ -24,7 +25,7 @@ class Server {
  private:
   struct Client {
     Socket socket;
-    std::thread thread;
+    threads::Thread thread;
   };
 
   struct TurnedAway {
@@ -33,24 +34,24 @@ class Server {
   };
 
   void AcceptClients();
-  void DrainUntilNextClient();
+  bool DrainUntilNextClient();
   void Admit(Socket socket);
   void TurnAway(Socket socket, absl::string_view reason);
   void Serve(std::list<Client>::iterator client);
 
   const Socket listener_;
+  const std::pair<Socket, Socket> stop_line_ = Socket::Pair();  // Closing the first end wakes the accepting thread.
   const Service service_;
   const Limits limits_;
   std::atomic<size_t> large_body_bytes_ = 0;
   std::list<TurnedAway> turned_away_;  // Oldest first. Only the accepting thread uses it.
 
-  std::mutex mutex_;  // Guards the next four.
+  std::mutex mutex_;  // Guards the next three.
   std::condition_variable changed_;
-  bool stopping_ = false;
   std::list<Client> clients_;
-  std::thread last_finished_;  // A thread cannot join itself, so each joins the one that finished before it.
+  threads::Thread last_finished_;  // A thread cannot join itself, so each joins the one that finished before it.
 
-  std::thread acceptor_;
+  threads::Thread acceptor_;
 };
 
 }  // namespace gluepot::http

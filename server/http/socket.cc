@@ -1,5 +1,6 @@
 #include "server/http/socket.h"
 
+#include <fcntl.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -10,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <memory>
 #include <system_error>
 
@@ -17,6 +19,16 @@
 
 namespace gluepot::http {
 namespace {
+
+// How long one send may block. macOS ignores MSG_DONTWAIT on a send.
+constexpr absl::Duration kSendSlice = absl::Milliseconds(20);
+
+// What poll says once the peer has closed its side, even if there are bytes left to read.
+#ifdef POLLRDHUP
+constexpr short kPeerClosed = POLLRDHUP;
+#else
+constexpr short kPeerClosed = POLLHUP;
+#endif
 
 absl::Status LastError() { return absl::UnavailableError(std::system_category().message(errno)); }
 
@@ -29,7 +41,7 @@ bool Poll(absl::Span<pollfd> wanted, Clock::time_point deadline) {
   while (true) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
     if (left <= 0) return false;
-    const int ready = poll(wanted.data(), wanted.size(), static_cast<int>(left));
+    const int ready = poll(wanted.data(), wanted.size(), static_cast<int>(std::min<int64_t>(left, INT_MAX)));
     if (ready >= 0 || errno != EINTR) return ready > 0;
   }
 }
@@ -51,14 +63,21 @@ absl::StatusOr<Socket> Socket::Listen(const std::string& address, uint16_t port)
   }
   const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(parsed, freeaddrinfo);
 
-  Socket listener(socket(parsed->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  Socket listener(socket(parsed->ai_family, SOCK_STREAM, 0));
   const int descriptor = listener.descriptor_;
   // SO_REUSEADDR lets a restarted server bind while the connections of the last one wind down.
   if (descriptor < 0 || !SetOption(descriptor, SOL_SOCKET, SO_REUSEADDR, 1) ||
-      bind(descriptor, parsed->ai_addr, parsed->ai_addrlen) != 0 || listen(descriptor, SOMAXCONN) != 0) {
+      fcntl(descriptor, F_SETFL, O_NONBLOCK) != 0 || bind(descriptor, parsed->ai_addr, parsed->ai_addrlen) != 0 ||
+      listen(descriptor, SOMAXCONN) != 0) {
     return LastError();
   }
   return listener;
+}
+
+std::pair<Socket, Socket> Socket::Pair() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) throw std::system_error(errno, std::generic_category());
+  return {Socket(ends[0]), Socket(ends[1])};
 }
 
 Socket::~Socket() {
@@ -73,11 +92,15 @@ uint16_t Socket::LocalPort() const {
 }
 
 absl::StatusOr<Socket> Socket::Accept(std::chrono::milliseconds idle_time) const {
-  Socket client(accept4(descriptor_, nullptr, nullptr, SOCK_CLOEXEC));
+  Socket client(accept(descriptor_, nullptr, nullptr));
+  const int descriptor = client.descriptor_;
+  if (descriptor < 0 && errno != EAGAIN && errno != ECONNABORTED) return LastError();
+  // On macOS the socket inherits O_NONBLOCK, and takes no option once its client has reset it.
   // A time-out on the socket itself saves a poll before every request.
-  if (client.descriptor_ < 0 || !SetOption(client.descriptor_, IPPROTO_TCP, TCP_NODELAY, 1) ||
-      !SetOption(client.descriptor_, SOL_SOCKET, SO_RCVTIMEO, absl::ToTimeval(absl::FromChrono(idle_time)))) {
-    return LastError();
+  if (descriptor < 0 || fcntl(descriptor, F_SETFL, 0) != 0 || !SetOption(descriptor, IPPROTO_TCP, TCP_NODELAY, 1) ||
+      !SetOption(descriptor, SOL_SOCKET, SO_RCVTIMEO, absl::ToTimeval(absl::FromChrono(idle_time))) ||
+      !SetOption(descriptor, SOL_SOCKET, SO_SNDTIMEO, absl::ToTimeval(kSendSlice))) {
+    return absl::AbortedError("no client is there");
   }
   return client;
 }
@@ -103,24 +126,23 @@ std::vector<bool> Socket::WaitForAny(absl::Span<const Socket* const> sockets, Cl
 
 bool Socket::Send(absl::string_view head, absl::string_view body, std::chrono::milliseconds time) const {
   const Clock::time_point deadline = Clock::now() + time;
-  while (!head.empty() || !body.empty()) {
+  do {
     std::array parts = {ToIovec(head), ToIovec(body)};
     const msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
-    const ssize_t sent = sendmsg(descriptor_, &message, MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (sent < 0) {
-      if (errno != EAGAIN || !WaitFor(descriptor_, POLLOUT, deadline)) return false;
-      continue;
-    }
-    const size_t of_head = std::min<size_t>(sent, head.size());
+    const ssize_t result = sendmsg(descriptor_, &message, MSG_NOSIGNAL);
+    if (result < 0 && errno != EAGAIN && errno != EINTR) return false;
+    const size_t sent = std::max<ssize_t>(result, 0);
+    const size_t of_head = std::min(sent, head.size());
     head.remove_prefix(of_head);
     body.remove_prefix(sent - of_head);
-  }
-  return true;
+    if (head.empty() && body.empty()) return true;
+  } while (WaitFor(descriptor_, POLLOUT, deadline));
+  return false;
 }
 
 bool Socket::HungUp() const {
-  pollfd wanted{.fd = descriptor_, .events = POLLRDHUP};
-  return poll(&wanted, 1, 0) > 0;
+  pollfd wanted{.fd = descriptor_, .events = POLLIN | kPeerClosed};
+  return poll(&wanted, 1, 0) > 0 && (wanted.revents & ~POLLIN) != 0;
 }
 
 void Socket::StopReceiving() const { shutdown(descriptor_, SHUT_RD); }

@@ -15,11 +15,15 @@ namespace gluepot::http {
 
 using Clock = std::chrono::steady_clock;
 
-// Owns a descriptor. One thread uses it, but any thread may call the Stop functions to wake that one.
+// Owns a descriptor. One thread uses it, but any thread may call the Stop functions to wake that one,
+// unless the socket is a listener.
 class Socket {
  public:
   // `address` is numeric. Port 0 takes any free port.
   static absl::StatusOr<Socket> Listen(const std::string& address, uint16_t port);
+
+  // Two sockets that are connected to each other. Throws std::system_error if there are no descriptors to be had.
+  static std::pair<Socket, Socket> Pair();
 
   Socket(Socket&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
   Socket& operator=(Socket&&) = delete;
@@ -27,7 +31,7 @@ class Socket {
 
   uint16_t LocalPort() const;
 
-  // Blocks until a client connects or StopReceiving is called. `idle_time` is for the new socket's Receive.
+  // Does not block: fails with ABORTED if no client is there. `idle_time` is for the new socket's Receive.
   absl::StatusOr<Socket> Accept(std::chrono::milliseconds idle_time) const;
 
   // Waits up to the idle time for bytes, and returns how many it stored: 0 if none came or none ever will.
@@ -36,8 +40,7 @@ class Socket {
   // False if `deadline` passes while Receive would still block.
   bool WaitToReceive(Clock::time_point deadline) const;
 
-  // Waits until Receive or Accept would not block on one of `sockets`, or until `deadline`. Says for each if that is
-  // so.
+  // Waits until one of `sockets` has something for Receive or Accept, or until `deadline`. Says for each if it has.
   static std::vector<bool> WaitForAny(absl::Span<const Socket* const> sockets, Clock::time_point deadline);
 
   // False if the peer has gone or has not taken it all within `time`.

@@ -42,8 +42,10 @@ namespace {
 void RaiseOpenFileLimit() {
   rlimit limit{};
   if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  // macOS reports no hard limit, and may still refuse a soft one that is above its own.
+  const rlim_t before = limit.rlim_cur;
   limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
+  while (limit.rlim_cur > before && setrlimit(RLIMIT_NOFILE, &limit) != 0) limit.rlim_cur /= 2;
 }
 
 // Must run before any thread starts: threads inherit the mask, which leaves the signals to sigwait.
@@ -53,6 +55,8 @@ sigset_t BlockStopSignals() {
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  // A shell has its background jobs ignore SIGINT, and macOS drops an ignored signal even while it is blocked.
+  std::signal(SIGINT, SIG_DFL);
   return signals;
 }
 

@@ -48,16 +48,17 @@ class ServerDidNotStart(Exception):
 class Server:
     """A running gluepot-server. Unless told otherwise it takes free ports and keeps its data in memory.
 
-    Its standard error goes to the file that `log` reads, or else to the descriptor `stderr`.
+    Its standard error goes to the file that `log` reads, or else to the descriptor `stderr`. The words of `prefix`
+    are a command that replaces itself with the server.
     """
 
-    def __init__(self, folder, flags=(), env=None, stderr=None):
+    def __init__(self, folder, flags=(), env=None, stderr=None, prefix=()):
         flags = [str(flag) for flag in flags]
         env = {name: str(value) for name, value in (env or {}).items()}
         self._log_path = folder / "server.log"
         with self._log_path.open("wb") as log:
             self.process = subprocess.Popen(
-                [BIN_DIR / "gluepot-server", *flags, *_default_flags(flags, env)],
+                [*prefix, BIN_DIR / "gluepot-server", *flags, *_default_flags(flags, env)],
                 env=os.environ | {"HOME": str(folder)} | env,  # Even the default data folder is a temporary one.
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,

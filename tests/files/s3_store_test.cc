@@ -25,6 +25,7 @@ absl::StatusOr<std::string> ReadFrom(const std::string& reply, std::string& requ
   ASSIGN_OR_RETURN(const http::Socket listener, http::Socket::Listen("127.0.0.1", 0));
   ASSIGN_OR_RETURN(const auto store, OpenS3Store(absl::StrCat("http://127.0.0.1:", listener.LocalPort()), kPatience));
   const std::jthread server([&] {
+    ASSERT_TRUE(listener.WaitToReceive(http::Clock::now() + kPatience));
     const absl::StatusOr<http::Socket> peer = listener.Accept(kPatience);
     ASSERT_OK(peer);
     char byte = 0;
