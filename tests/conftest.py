@@ -24,9 +24,10 @@ def pytest_configure():
 
 @pytest.fixture(scope="session")
 def closed_port():
-    """A loopback port that refuses connections: it is held, but not listened on."""
-    with socket.socket() as holder:
+    """A loopback port that refuses connections: a connection holds it. On macOS, one that is only bound is silent."""
+    with socket.create_server(("127.0.0.1", 0)) as other_end, socket.socket() as holder:
         holder.bind(("127.0.0.1", 0))
+        holder.connect(other_end.getsockname())
         yield holder.getsockname()[1]
 
 

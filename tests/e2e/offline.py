@@ -31,6 +31,8 @@ def run_suite(folder, name, *flags, **env):
 
 def _prefix(folder):
     """The words to put before a command. Root is never let off, so that CI cannot skip the test."""
+    if sys.platform != "linux":
+        pytest.skip("needs Linux, for a network namespace")
     unshare = ["unshare", "--net", "--mount"]
     if os.geteuid() != 0:
         unshare.append("--map-root-user")

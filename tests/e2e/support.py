@@ -37,6 +37,10 @@ def refused(code, message=None):
         assert refusal.message == message
 
 
+def needs_linux(what):
+    return pytest.mark.skipif(sys.platform != "linux", reason=f"needs Linux, for {what}")
+
+
 def wait_until(condition):
     deadline = time.monotonic() + TIMEOUT_SECONDS
     while not condition():

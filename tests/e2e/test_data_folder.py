@@ -7,6 +7,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,7 @@ from damage import contents, flip_byte, only, table_files
 from plain_client import assert_consistent
 from programs import BIN_DIR, DEFAULT_REGION, ServerDidNotStart, run
 from shapes import add_partitions, create_table, listed
-from support import unpack, wait_until
+from support import needs_linux, unpack, wait_until
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -81,6 +82,7 @@ def test_check_exits_1_once_an_index_is_damaged(start_server, folder):
     assert "analytics.orders: Cannot read from the data folder" in json.loads(check.stdout)["Problems"][0]
 
 
+@needs_linux("prlimit")
 def test_writes_fail_while_files_cannot_grow_and_then_resume(start_server, tmp_path):
     server = start_server("--data-dir", tmp_path / "data")
     glue = server.client()
@@ -136,6 +138,8 @@ def test_a_folder_of_format_1_opens_whole(start_server, tmp_path, way):
 @pytest.fixture(scope="module")
 def kill_at(tmp_path_factory):
     """kill_at(n) is an environment in which a program is killed just before its nth step. See kill_switch.c."""
+    if sys.platform != "linux":
+        pytest.skip("needs Linux, for LD_PRELOAD")
     library = tmp_path_factory.mktemp("kill_switch") / "kill_switch.so"
     subprocess.run(["cc", "-shared", "-fPIC", "-o", library, Path(__file__).with_name("kill_switch.c")], check=True)
     asan = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"

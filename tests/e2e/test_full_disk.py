@@ -11,7 +11,9 @@ from botocore.exceptions import ClientError
 
 from plain_client import assert_consistent
 from shapes import add_partitions, create_table, listed
-from support import wait_until
+from support import needs_linux, wait_until
+
+pytestmark = needs_linux("a mount namespace")
 
 MIB = 1 << 20
 

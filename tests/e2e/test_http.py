@@ -15,6 +15,7 @@ import pytest
 from plain_client import PlainClient
 from programs import DEFAULT_ACCOUNT, DEFAULT_REGION, TIMEOUT_SECONDS
 from shapes import TABLE, create_table
+from support import needs_linux
 
 MAX_BODY_BYTES = 64 << 20
 MAX_CONNECTIONS = 2000
@@ -266,6 +267,7 @@ def test_deep_json_is_refused_and_the_limit_named(connection):
     assert "limit of 64 levels" in reply.body["Message"]
 
 
+@needs_linux("MSG_MORE")
 def test_a_scan_stops_when_its_caller_has_gone(start_server):
     server = start_server()
     create_table(server.client(), "k:string")
@@ -282,7 +284,7 @@ def test_stalled_connections_block_nobody_until_the_limit_which_is_named(start_s
     _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (1024, hard_limit))  # The usual one, which the server must raise.
     server = start_server()
-    resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard_limit, 10_240), hard_limit))  # The most that macOS gives.
     with contextlib.ExitStack() as connections:
         for _ in range(MAX_CONNECTIONS - 1):
             connections.enter_context(Connection(server)).socket.sendall(HEALTH[:10])

@@ -10,9 +10,13 @@ import pytest
 
 from lakes import create_crawler, json_of, write
 from shapes import TABLE, create_table
+from support import needs_linux
 from test_bad_input import Grpc, Http
 
-pytestmark = pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="ASan holds on to freed memory")
+pytestmark = [
+    needs_linux("a process's peak memory and prlimit"),
+    pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="ASan holds on to freed memory"),
+]
 
 MIB = 1 << 20
 MILLION = 1_000_000

@@ -7,6 +7,7 @@ import pytest
 from gluepot.errors import GluepotError
 from lakes import SAMPLE_FILTER, write_sample_layout
 from repairs import ODD_VALUES, TABLE, create_table, register, registered, repair, skipped, steps
+from support import needs_linux
 
 
 @pytest.fixture
@@ -49,6 +50,7 @@ def test_values_are_decoded_and_locations_are_not(glue, cli, location, make):
 
 
 @pytest.mark.parametrize("size", [1, 2, 1000])
+@needs_linux("file names that are not UTF-8, or differ only in case")
 def test_each_skipped_path_is_named_once_with_its_reason(glue, catalog, location, make, size):
     reasons = {
         ".git/": "starts with _ or .",
@@ -78,6 +80,7 @@ def test_each_skipped_path_is_named_once_with_its_reason(glue, catalog, location
     assert registered(glue) == {"1,1": f"{location}a=1/b=%31/", "1,2": f"{location}a=1/b=2/"}
 
 
+@needs_linux("paths of over 1,024 bytes")
 def test_long_names_are_refused_as_on_glue_and_spread_over_replies(glue, catalog, cli, location, make):
     make(*("/".join(f"{key}={'v' * 240}" for key in "abcde") + f"{number}/" for number in range(600)))
     create_table(glue, location, "abcde")

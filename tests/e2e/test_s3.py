@@ -224,7 +224,7 @@ def test_a_partition_that_is_added_or_moved_meanwhile_is_not_dropped(s3, start):
 def secure_s3(certificate, name):
     """A mock with a new certificate for `name`, which is written to the path `certificate`."""
     key = certificate.with_suffix(".key")
-    request = f"req -x509 -newkey ed25519 -nodes -subj /CN=mock -addext subjectAltName={name}"
+    request = f"req -x509 -newkey rsa:2048 -nodes -subj /CN=mock -addext subjectAltName={name}"
     assert run("openssl", *request.split(), "-keyout", key, "-out", certificate).returncode == 0
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)

@@ -10,6 +10,7 @@ import pytest
 from lakes import avro_bytes, crawl, create_crawler, findings, last_crawl, parquet_bytes, types, write
 from mock_s3 import MockS3
 from repairs import create_table, registered
+from support import needs_linux
 
 CSV = "id,name\n1,x\n"
 DELETES = {"SchemaChangePolicy": {"DeleteBehavior": "DELETE_FROM_DATABASE"}}
@@ -158,7 +159,10 @@ def test_a_store_that_fails_still_fails_the_crawl(s3):
         lambda path: path.symlink_to(path.parents[3].parent),
         lambda path: path.symlink_to(path.parent),
         lambda path: path.with_name("f\x03").write_text(CSV),
-        lambda path: path.with_name(os.fsdecode(b"f\xff")).write_text(CSV),
+        pytest.param(
+            lambda path: path.with_name(os.fsdecode(b"f\xff")).write_text(CSV),
+            marks=needs_linux("a file name that is not UTF-8"),
+        ),
     ],
     ids=["pipe", "broken link", "link out", "link up", "control character", "not UTF-8"],
 )

@@ -7,6 +7,7 @@ from botocore.exceptions import ClientError
 
 from iceberg_rest import NEW_TABLE, TABLE, TABLES, Rest, set_properties
 from mock_s3 import MockS3
+from support import needs_linux
 
 ACCOUNT = "123456789012"
 COMMIT = {"updates": [set_properties(a="1")]}
@@ -19,6 +20,7 @@ def with_table(server):
     return rest
 
 
+@needs_linux("prlimit")
 def test_a_disk_that_takes_no_more(start_server, tmp_path):
     (tmp_path / "lake").mkdir()
     server = start_server("--s3-dir", tmp_path)
