@@ -105,8 +105,8 @@ absl::StatusOr<athena_api::GetQueryResultsResponse> GetQueryResults(const api::I
   for (const std::string& name : execution->result.columns) DescribeColumn(name, *metadata.add_column_info());
   const std::vector<std::string>& rows = execution->result.rows;
   ASSIGN_OR_RETURN(const std::optional<uint64_t> start, PositionOf(id, request.next_token()));
-  const size_t end =
-      std::min(rows.size(), start.value_or(0) + (request.has_max_results() ? request.max_results() : kRowsPerPage));
+  const size_t end = std::min<size_t>(
+      rows.size(), start.value_or(0) + (request.has_max_results() ? request.max_results() : kRowsPerPage));
   for (size_t row = start.value_or(0); row < end; ++row) set.add_rows()->add_data()->set_var_char_value(rows[row]);
   if (end < rows.size()) response.set_next_token(TokenAt(id, end));
   return response;
