@@ -15,7 +15,7 @@ template <typename Request>
 absl::Status PrintListingAsJson(const client::Client& client, Request request, int items_field,
                                 int64_t limit = std::numeric_limits<int64_t>::max()) {
   using Response = client::ResponseTo<Request>;
-  JsonList list(Response::descriptor()->FindFieldByNumber(items_field)->json_name());
+  JsonList list{std::string(Response::descriptor()->FindFieldByNumber(items_field)->json_name())};
   std::string items;
   do {
     ASSIGN_OR_RETURN(const std::string page,
