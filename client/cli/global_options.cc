@@ -26,7 +26,7 @@ GlobalOptions GlobalOptions::FromEnvironment() {
 std::vector<GlobalOptions::Slot> GlobalOptions::Slots() {
   constexpr auto kValue = Argument::Kind::kOptional;
   return {
-      {{"--endpoint", kValue, "The server's gRPC address (GLUEPOT_ENDPOINT, else 127.0.0.1:4571)", "HOST:PORT"},
+      {{"--endpoint", kValue, "The server's URL or HOST:PORT (GLUEPOT_ENDPOINT, else 127.0.0.1:4571)", "URL"},
        &client.endpoint},
       {{"--region", kValue, "The catalog's region (GLUEPOT_REGION, AWS_REGION, AWS_DEFAULT_REGION, else us-east-1)",
         "R"},

@@ -10,8 +10,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "client/library/endpoint.h"
 #include "proto/grpc_error/grpc_error.h"
 
 namespace gluepot::client {
@@ -20,21 +20,6 @@ namespace {
 constexpr int kConnectTimeoutMs = 3000;
 constexpr int kPingIntervalMs = 5000;
 constexpr int kPingTimeoutMs = 15000;
-constexpr char kWhichPort[] = "Give the address that follows \"grpc\" in the server's ready line, not the HTTP one.";
-
-absl::Status CheckEndpoint(absl::string_view endpoint) {
-  const size_t colon = endpoint.rfind(':');
-  int port = 0;
-  if (colon != absl::string_view::npos && colon > 0 && !absl::StrContains(endpoint, '/') &&
-      std::ranges::all_of(endpoint, absl::ascii_isgraph) && absl::SimpleAtoi(endpoint.substr(colon + 1), &port) &&
-      port > 0 && port <= 65535) {
-    return absl::OkStatus();
-  }
-  return GlueError(kInvalidInput,
-                   absl::StrCat("The endpoint must be HOST:PORT, such as ", Options().endpoint, ", not ",
-                                absl::StrContains(endpoint, "://") ? "the URL '" : "'", endpoint, "'."),
-                   kWhichPort);
-}
 
 // gRPC aborts the process on metadata that is not printable ASCII.
 absl::Status CheckMetadata(absl::string_view name, absl::string_view value) {
@@ -65,7 +50,9 @@ absl::Status ConnectionError(absl::string_view endpoint, absl::string_view cause
                      "It may be suspended. If it goes on, it may still carry out this call.");
   }
   if (absl::StrContains(cause, "failed to connect")) {
-    return GlueError(kConnectionError, absl::StrCat("No gRPC server answers at ", endpoint, "."), kWhichPort);
+    return GlueError(
+        kConnectionError, absl::StrCat("No gRPC server answers at ", endpoint, "."),
+        "Give an address of the server's ready line. Before version 0.2.0, only the one after \"grpc\" will do.");
   }
   return GlueError(kConnectionError, absl::StrCat("The connection to ", endpoint, " failed: ", cause));
 }
@@ -82,19 +69,21 @@ absl::StatusOr<std::string> Flatten(const grpc::ByteBuffer& buffer) {
 }  // namespace
 
 absl::StatusOr<Client> Client::Create(Options options) {
-  RETURN_IF_ERROR(CheckEndpoint(options.endpoint));
+  ASSIGN_OR_RETURN(Endpoint endpoint, ParseEndpoint(options.endpoint));
   RETURN_IF_ERROR(CheckMetadata("account", options.account));
   RETURN_IF_ERROR(CheckMetadata("region", options.region));
   RETURN_IF_ERROR(CheckMetadata("access key", options.access_key));
-  return Client(std::move(options));
+  return Client(std::move(options), endpoint.address, std::move(endpoint.space));
 }
 
-Client::Client(Options options) : options_(std::move(options)), channel_(OpenChannel(options_.endpoint)) {}
+Client::Client(Options options, const std::string& address, std::string space)
+    : options_(std::move(options)), space_(std::move(space)), channel_(OpenChannel(address)) {}
 
 absl::StatusOr<std::string> Client::CallEncoded(absl::string_view method, absl::string_view request,
                                                 const std::stop_token& stop) const {
   grpc::CompletionQueue queue;
   grpc::ClientContext context;
+  if (!space_.empty()) context.AddMetadata("gluepot-space", space_);
   if (!options_.account.empty()) context.AddMetadata("gluepot-account", options_.account);
   if (!options_.region.empty()) context.AddMetadata("gluepot-region", options_.region);
   if (!options_.access_key.empty()) context.AddMetadata("gluepot-access-key", options_.access_key);

@@ -21,7 +21,7 @@ namespace gluepot::client {
 inline constexpr Exception kConnectionError{"ConnectionError", absl::StatusCode::kUnavailable};
 
 struct Options {
-  std::string endpoint = "127.0.0.1:4571";  // HOST:PORT of the server's gRPC port.
+  std::string endpoint = "127.0.0.1:4571";  // HOST:PORT of either port, or the server's URL, or a space's.
   std::string account;                      // Empty for the server's default.
   std::string region;                       // Empty for the server's default.
   std::string access_key;                   // If a policy is attached to it, calls may do only what that allows.
@@ -51,9 +51,10 @@ class Client {
   const Options& options() const { return options_; }
 
  private:
-  explicit Client(Options options);
+  Client(Options options, const std::string& address, std::string space);
 
   Options options_;
+  std::string space_;
   std::shared_ptr<grpc::Channel> channel_;
 };
 

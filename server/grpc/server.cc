@@ -7,6 +7,7 @@
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
+#include <grpcpp/server_posix.h>
 
 #include <chrono>
 
@@ -29,12 +30,14 @@ constexpr std::chrono::milliseconds kStopGrace{500};
 
 Server::Server() = default;
 
-absl::StatusOr<std::unique_ptr<Server>> Server::Start(api::Backend& backend, const std::string& address,
-                                                      int max_request_bytes, const Limits& limits) {
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(api::Backend& backend, api::Spaces& spaces,
+                                                      const std::string& address, int max_request_bytes,
+                                                      const Limits& limits) {
   std::unique_ptr<Server> server(new Server);
   for (const google::protobuf::MethodDescriptor* method : api::Methods()) {
     std::unique_ptr<Service>& service = server->services_[std::string(method->service()->full_name())];
-    if (service == nullptr) service = std::make_unique<Service>(backend, server->running_calls_, limits.running_calls);
+    if (service == nullptr)
+      service = std::make_unique<Service>(backend, spaces, server->running_calls_, limits.running_calls);
     service->Add(*method);
   }
 
@@ -62,6 +65,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(api::Backend& backend, con
   }
   return server;
 }
+
+void Server::Adopt(int descriptor) { grpc::AddInsecureChannelFromFd(server_.get(), descriptor); }
 
 Server::~Server() {
   if (server_ != nullptr) server_->Shutdown(std::chrono::system_clock::now() + kStopGrace);

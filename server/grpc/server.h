@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "server/api/api.h"
+#include "server/api/spaces.h"
 
 namespace grpc {
 class Server;
@@ -32,12 +33,16 @@ struct Limits {
 // Serves every method of the API over gRPC, with health and reflection.
 class Server {
  public:
-  // `address` is HOST:PORT, where port 0 takes any free port. What `backend` refers to must outlive the server.
-  static absl::StatusOr<std::unique_ptr<Server>> Start(api::Backend& backend, const std::string& address,
-                                                       int max_request_bytes, const Limits& limits = {});
+  // `address` is HOST:PORT, where port 0 takes any free port. `backend` and `spaces` must outlive the server.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(api::Backend& backend, api::Spaces& spaces,
+                                                       const std::string& address, int max_request_bytes,
+                                                       const Limits& limits = {});
 
   // Gives running calls a moment to reply, cancels the rest, and returns once no handler runs.
   ~Server();
+
+  // Serves a connection that was accepted elsewhere, and closes it. It must not block, and nothing may have been read.
+  void Adopt(int descriptor);
 
   uint16_t port() const { return port_; }
 

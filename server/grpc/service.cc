@@ -1,8 +1,6 @@
 #include "server/grpc/service.h"
 
 #include <google/protobuf/descriptor.h>
-#include <grpcpp/server_context.h>
-#include <grpcpp/support/byte_buffer.h>
 #include <grpcpp/support/method_handler.h>
 
 #include <utility>
@@ -18,6 +16,8 @@ namespace {
 
 using google::protobuf::MethodDescriptor;
 using grpc::ByteBuffer;
+
+constexpr char kSpaceKey[] = "gluepot-space";
 
 absl::string_view Metadata(const grpc::ServerContext& context, const char* key) {
   const auto entry = context.client_metadata().find(key);
@@ -38,8 +38,8 @@ ByteBuffer ToByteBuffer(std::string bytes) {
   return {&slice, 1};
 }
 
-grpc::Status Answer(api::Backend& backend, const MethodDescriptor& method, const grpc::ServerContext& context,
-                    const ByteBuffer& request, ByteBuffer& response) {
+grpc::Status RunCall(api::Backend& backend, const MethodDescriptor& method, const grpc::ServerContext& context,
+                     const ByteBuffer& request, ByteBuffer& response) {
   grpc::Slice bytes;
   if (!request.TrySingleSlice(&bytes).ok()) {
     if (grpc::Status joined = request.DumpToSingleSlice(&bytes); !joined.ok()) return joined;
@@ -58,20 +58,30 @@ grpc::Status Answer(api::Backend& backend, const MethodDescriptor& method, const
 
 }  // namespace
 
+grpc::Status Service::Answer(const MethodDescriptor& method, const grpc::ServerContext& context,
+                             const ByteBuffer& request, ByteBuffer& response) {
+  std::shared_ptr<api::Backend> space;
+  if (context.client_metadata().contains(kSpaceKey)) {  // An empty id must not lead to the server's own backend.
+    absl::StatusOr<std::shared_ptr<api::Backend>> found = spaces_.Use(Metadata(context, kSpaceKey));
+    if (!found.ok()) return ToGrpcStatus(found.status());
+    space = *std::move(found);
+  }
+  api::Backend& backend = space != nullptr ? *space : backend_;
+
+  const absl::Cleanup leave = [this] { --running_calls_; };
+  if (++running_calls_ <= max_running_calls_) return RunCall(backend, method, context, request, response);
+  const std::string message =
+      absl::StrCat("The server is at its limit of ", max_running_calls_, " running gRPC calls.");
+  const absl::Status error = GlueError(kThrottling, message, "Try again, with fewer calls at once.");
+  api::LogRefusedCall(backend, CredentialsOf(context), method.name(), method.service()->name() == "Glue", error);
+  return ToGrpcStatus(error);
+}
+
 void Service::Add(const MethodDescriptor& method) {
   const std::string& path = paths_.emplace_back(absl::StrCat("/", method.service()->full_name(), "/", method.name()));
   const auto answer = [&method](Service* service, grpc::ServerContext* context, const ByteBuffer* request,
                                 ByteBuffer* response) {
-    const absl::Cleanup leave = [service] { --service->running_calls_; };
-    if (++service->running_calls_ > service->max_running_calls_) {
-      const std::string message =
-          absl::StrCat("The server is at its limit of ", service->max_running_calls_, " running gRPC calls.");
-      const absl::Status error = GlueError(kThrottling, message, "Try again, with fewer calls at once.");
-      api::LogRefusedCall(service->backend_, CredentialsOf(*context), method.name(), method.service()->name() == "Glue",
-                          error);
-      return ToGrpcStatus(error);
-    }
-    return Answer(service->backend_, method, *context, *request, *response);
+    return service->Answer(method, *context, *request, *response);
   };
   AddMethod(new grpc::internal::RpcServiceMethod(
       path.c_str(), grpc::internal::RpcMethod::NORMAL_RPC,

@@ -1,5 +1,6 @@
 #include "server/http/connection.h"
 
+#include <array>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/basic_parser.hpp>
 #include <boost/beast/http/error.hpp>
@@ -18,6 +19,7 @@ using ParseError = beast::http::error;
 
 constexpr size_t kReceiveBytes = size_t{32} << 10;
 constexpr std::chrono::seconds kLingerTime{2};
+constexpr absl::string_view kHttp2Start = "PRI ";  // Of its preface. No method of HTTP/1 has this name.
 
 // Parses one request straight into a Request.
 class RequestParser final : public beast::http::basic_parser<true> {
@@ -124,7 +126,7 @@ Refusal RefusalFor(const beast::error_code& error, const Limits& limits) {
     return {kRequestTimeout, message};
   }
   return {kBadRequest, absl::StrCat("The request is not valid HTTP/1.1: ", error.message(), "."),
-          "This port takes plain http://, without TLS. gRPC has a port of its own."};
+          "This port takes plain http://, without TLS."};
 }
 
 class Connection {
@@ -198,6 +200,12 @@ class Connection {
 
 void ServeConnection(const Socket& socket, const Service& service, const Limits& limits,
                      std::atomic<size_t>& large_body_bytes) {
+  if (service.adopt_http2) {
+    std::array<char, kHttp2Start.size()> first{};
+    const size_t count = socket.Peek(absl::MakeSpan(first));
+    if (count == 0) return;
+    if (absl::string_view(first.data(), count) == kHttp2Start) return service.adopt_http2(socket.HandOver());
+  }
   Connection(socket, service, limits, large_body_bytes).Serve();
 }
 

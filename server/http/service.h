@@ -16,12 +16,14 @@ struct Refusal {
   absl::string_view cure;
 };
 
-// What a server serves. Both are called on many threads at once.
+// What a server serves. All are called on many threads at once.
 struct Service {
   // Slow work should stop once `caller_gone` says yes.
   std::function<Response(const Request& request, absl::FunctionRef<bool()> caller_gone)> answer;
   // Words and logs a refusal.
   std::function<Response(const Refusal& refusal)> refuse;
+  // If set, it is given each connection that begins as HTTP/2 does, unread, as a descriptor that does not block.
+  std::function<void(int descriptor)> adopt_http2;
 };
 
 }  // namespace gluepot::http

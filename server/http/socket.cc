@@ -51,6 +51,14 @@ bool WaitFor(int descriptor, short event, Clock::time_point deadline) {
   return Poll({&wanted, 1}, deadline);
 }
 
+size_t ReceiveFrom(int descriptor, absl::Span<char> buffer, int flags) {
+  while (true) {
+    const ssize_t count = recv(descriptor, buffer.data(), buffer.size(), flags);
+    if (count >= 0) return count;
+    if (errno != EINTR) return 0;
+  }
+}
+
 iovec ToIovec(absl::string_view bytes) { return {const_cast<char*>(bytes.data()), bytes.size()}; }
 
 }  // namespace
@@ -105,12 +113,14 @@ absl::StatusOr<Socket> Socket::Accept(std::chrono::milliseconds idle_time) const
   return client;
 }
 
-size_t Socket::Receive(absl::Span<char> buffer) const {
-  while (true) {
-    const ssize_t count = recv(descriptor_, buffer.data(), buffer.size(), 0);
-    if (count >= 0) return count;
-    if (errno != EINTR) return 0;
-  }
+size_t Socket::Receive(absl::Span<char> buffer) const { return ReceiveFrom(descriptor_, buffer, /*flags=*/0); }
+
+size_t Socket::Peek(absl::Span<char> buffer) const { return ReceiveFrom(descriptor_, buffer, MSG_PEEK); }
+
+int Socket::HandOver() const {
+  const int copy = fcntl(descriptor_, F_SETFL, O_NONBLOCK) == 0 ? dup(descriptor_) : -1;
+  if (copy < 0) throw std::system_error(errno, std::generic_category());
+  return copy;
 }
 
 bool Socket::WaitToReceive(Clock::time_point deadline) const { return WaitFor(descriptor_, POLLIN, deadline); }

@@ -37,6 +37,13 @@ class Socket {
   // Waits up to the idle time for bytes, and returns how many it stored: 0 if none came or none ever will.
   size_t Receive(absl::Span<char> buffer) const;
 
+  // The same, but the bytes stay to be received.
+  size_t Peek(absl::Span<char> buffer) const;
+
+  // A descriptor of the same connection, which the caller must close. From now on neither blocks. Throws
+  // std::system_error if there is no descriptor to be had.
+  int HandOver() const;
+
   // False if `deadline` passes while Receive would still block.
   bool WaitToReceive(Clock::time_point deadline) const;
 

@@ -18,6 +18,7 @@
 #include "proto/support/printable.h"
 #include "server/api/api.h"
 #include "server/api/backend.h"
+#include "server/api/spaces.h"
 #include "server/api/sql.h"
 #include "server/files/directory_store.h"
 #include "server/files/joined_store.h"
@@ -140,12 +141,14 @@ absl::Status Serve(const ServerOptions& options) {
   if (options.sample) RETURN_IF_ERROR(catalog::AddSample(*backend.catalog));
   if (options.awkward) backend.faults.MakeAwkwardTheDefault();
 
+  api::Spaces spaces;
   const std::string grpc_address = http::JoinHostPort(host, options.grpc_port);
-  const auto grpc_server = rpc::Server::Start(backend, grpc_address, http::kMaxBodyBytes);
+  const auto grpc_server = rpc::Server::Start(backend, spaces, grpc_address, http::kMaxBodyBytes);
   if (!grpc_server.ok()) return CannotListen(grpc_address, "--grpc-port", grpc_server.status());
-  const http::Server http_server(
-      *std::move(listener),
-      protocols::Routes(backend, http::JoinHostPort(host, (*grpc_server)->port()), options.allowed_hosts));
+  http::Service routes =
+      protocols::Routes(backend, spaces, http::JoinHostPort(host, (*grpc_server)->port()), options.allowed_hosts);
+  routes.adopt_http2 = [&](int descriptor) { (*grpc_server)->Adopt(descriptor); };
+  const http::Server http_server(*std::move(listener), std::move(routes));
   AnnounceReady(options, host, http_port, (*grpc_server)->port());
 
   int received = 0;

@@ -10,47 +10,69 @@
 #include "server/protocols/glue_errors.h"
 #include "server/protocols/glue_json.h"
 #include "server/protocols/iceberg/iceberg.h"
+#include "server/protocols/spaces.h"
 #include "server/protocols/sts.h"
 
 namespace gluepot::protocols {
 namespace {
 
-http::Response Route(api::Backend& backend, const std::string& health, const std::vector<std::string>& hosts,
-                     const http::Request& request, absl::FunctionRef<bool()> caller_gone) {
-  if (const absl::Status access = CheckBrowserAccess(request); !access.ok()) {
-    return Refuse(http::kForbidden, access);
-  }
-  if (IsForIceberg(request)) return AnswerIceberg(backend, request, hosts, caller_gone);
+struct Site {
+  api::Backend& backend;
+  api::Spaces& spaces;
+  std::string health;
+  std::vector<std::string> hosts;
+};
+
+bool IsGetOrHead(const http::Request& request) { return request.method == "GET" || request.method == "HEAD"; }
+
+// What the server's own backend and each space serve alike.
+http::Response RouteToBackend(const Site& site, api::Backend& backend, const http::Request& request,
+                              absl::FunctionRef<bool()> caller_gone) {
+  if (IsForIceberg(request)) return AnswerIceberg(backend, request, site.hosts, caller_gone);
   if (IsForAthena(request)) {
-    const absl::Status host = request.method == "POST" ? absl::OkStatus() : CheckHost(request, hosts);
+    const absl::Status host = request.method == "POST" ? absl::OkStatus() : CheckHost(request, site.hosts);
     return host.ok() ? AnswerAthena(backend, request, caller_gone) : Refuse(http::kForbidden, host);
   }
   if (request.path == "/" && request.method == "POST") {
     return IsForSts(request) ? AnswerSts(backend, request) : AnswerCall(backend, request, caller_gone);
   }
-  if (request.method == "GET" || request.method == "HEAD") {
-    if (request.path == "/health") return {.body = health, .content_type = kAwsJson};
-    // An AWS client would take the page for a success: GET / is also S3's ListBuckets.
-    const bool from_aws_client =
-        !request.Header("X-Amz-Target").empty() || absl::StartsWith(request.Header("Authorization"), "AWS");
-    if (std::optional<http::Response> file = ConsoleFile(request.path); file && !from_aws_client)
-      return *std::move(file);
-  }
+  if (IsGetOrHead(request) && request.path == "/health") return {.body = site.health, .content_type = kAwsJson};
   return Refuse(
       http::kNotFound,
       GlueError(kUnknownOperation, absl::StrCat("Nothing is served at ", request.method, " ", Printable(request.path)),
-                "Glue calls are POST / with an X-Amz-Target header. GET / is the console, and GET /health says if the "
-                "server is up."));
+                "Glue calls are POST / with an X-Amz-Target header. GET / is the console, outside a space, and GET "
+                "/health says if the server is up."));
+}
+
+// An AWS client would take the console's page for a success: GET / is also S3's ListBuckets.
+bool IsFromAwsClient(const http::Request& request) {
+  return !request.Header("X-Amz-Target").empty() || absl::StartsWith(request.Header("Authorization"), "AWS");
+}
+
+http::Response Route(const Site& site, const http::Request& request, absl::FunctionRef<bool()> caller_gone) {
+  if (const absl::Status access = CheckBrowserAccess(request); !access.ok()) {
+    return Refuse(http::kForbidden, access);
+  }
+  if (IsForSpaces(request)) {
+    return AnswerSpaces(site.spaces, request, [&](api::Backend& space, const http::Request& within) {
+      return RouteToBackend(site, space, within, caller_gone);
+    });
+  }
+  if (IsGetOrHead(request) && !IsFromAwsClient(request)) {
+    if (std::optional<http::Response> file = ConsoleFile(request.path)) return *std::move(file);
+  }
+  return RouteToBackend(site, site.backend, request, caller_gone);
 }
 
 }  // namespace
 
-http::Service Routes(api::Backend& backend, absl::string_view grpc_endpoint, std::vector<std::string> allowed_hosts) {
-  const std::string health = absl::StrCat(R"({"Status":"SERVING","GrpcEndpoint":")", grpc_endpoint, R"("})");
+http::Service Routes(api::Backend& backend, api::Spaces& spaces, absl::string_view grpc_endpoint,
+                     std::vector<std::string> allowed_hosts) {
+  const Site site{backend, spaces, absl::StrCat(R"({"Status":"SERVING","GrpcEndpoint":")", grpc_endpoint, R"("})"),
+                  std::move(allowed_hosts)};
   return {.answer =
-              [&backend, health, hosts = std::move(allowed_hosts)](const http::Request& request,
-                                                                   absl::FunctionRef<bool()> caller_gone) {
-                return WithRequestId(Route(backend, health, hosts, request, caller_gone));
+              [site](const http::Request& request, absl::FunctionRef<bool()> caller_gone) {
+                return WithRequestId(Route(site, request, caller_gone));
               },
           .refuse = [](const http::Refusal& refusal) { return WithRequestId(Refuse(refusal)); }};
 }

@@ -387,9 +387,15 @@ def test_a_stopped_server_is_given_up_and_a_slow_one_is_not(start_server):
         assert document(patient.result()) == {"DatabaseList": []}
 
 
-def test_the_http_address_is_not_the_endpoint(cli, server):
-    assert "not the HTTP one" in failure(cli("databases", "--endpoint", f"127.0.0.1:{server.http_port}"), 1)
-    assert "not the URL" in failure(cli("databases", "--endpoint", server.url), 2)
+@pytest.mark.parametrize("form", ["http://127.0.0.1:{}", "http://localhost:{}/", "127.0.0.1:{}"])
+def test_the_http_port_is_an_endpoint_too(cli, glue, server, form):
+    glue.create_database(DatabaseInput={"Name": "sales"})
+    assert "sales" in cli("databases", "--endpoint", form.format(server.http_port)).stdout
+
+
+@pytest.mark.parametrize("path", ["/iceberg", "/spaces", "/spaces/", "/spaces//", "/spaces/1/2", "?x"])
+def test_no_path_of_an_endpoint_is_ignored(cli, server, path):
+    assert "The endpoint must be" in failure(cli("databases", "--endpoint", server.url + path), 2)
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")

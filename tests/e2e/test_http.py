@@ -124,7 +124,7 @@ def test_an_error_names_its_cause_and_keeps_the_connection(connection, request_b
 @pytest.mark.parametrize(
     ("request_bytes", "status", "cause"),
     [
-        (b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n", 400, "not valid HTTP/1.1"),
+        (b"GET / HTTP/2.0\r\n\r\n", 400, "not valid HTTP/1.1"),
         (b"\x16\x03\x01\x02\x00\x01\x00", 400, "not valid HTTP/1.1"),
         (head("Content-Length: many"), 400, "Content-Length"),
         (head("Content-Length: 2", "Transfer-Encoding: chunked") + b"{}", 400, "Transfer-Encoding"),

@@ -24,7 +24,7 @@ std::string JsonArray(int count, absl::FunctionRef<std::string(int)> item) {
 }
 
 void GrpcFixture::Start(const rpc::Limits& limits, int max_request_bytes) {
-  server_ = rpc::Server::Start(catalog_.backend(), "127.0.0.1:0", max_request_bytes, limits).value();
+  server_ = rpc::Server::Start(catalog_.backend(), spaces_, "127.0.0.1:0", max_request_bytes, limits).value();
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   channel_ = grpc::CreateCustomChannel(absl::StrCat("ipv4:127.0.0.1:", server_->port()),

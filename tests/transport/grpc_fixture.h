@@ -28,6 +28,7 @@ class GrpcFixture : public testing::Test {
                                    std::chrono::milliseconds time = kPatience) const;
 
   TestCatalog catalog_;
+  api::Spaces spaces_;
   std::unique_ptr<rpc::Server> server_;
   std::shared_ptr<grpc::Channel> channel_;
 };
