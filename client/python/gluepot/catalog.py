@@ -297,8 +297,9 @@ class Catalog:
         if target.startswith("AWSGlue."):
             headers["X-Gluepot-Observer"] = "true"
         body = json.dumps({name: value for name, value in members.items() if value is not None})
-        with contextlib.closing(http.client.HTTPConnection(urlsplit(self.url).netloc)) as connection:
-            connection.request("POST", "/", body.encode(), headers)
+        address = urlsplit(self.url)
+        with contextlib.closing(http.client.HTTPConnection(address.netloc)) as connection:
+            connection.request("POST", address.path or "/", body.encode(), headers)
             response = connection.getresponse()
             reply: Reply = json.load(response)
         if response.status != http.HTTPStatus.OK:
@@ -315,7 +316,14 @@ class Catalog:
 
     def _command(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         options = [f"--endpoint={self.grpc_endpoint}", f"--account={self.account}", f"--region={self.region}"]
-        command = [os.fspath(programs.path_of(programs.CLI)), *options, *arguments]
+        program = programs.path_of(programs.CLI)
+        if not program.exists():
+            name = next(word for word in arguments if not word.startswith("-"))
+            raise GluepotError(
+                f"This needs the command `gluepot {name}`, and {program} does not exist.",
+                hint="Install the wheel that has the programs, or set GLUEPOT_BIN_DIR.",
+            )
+        command = [os.fspath(program), *options, *arguments]
         return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
 
     def _run(self, *arguments: str) -> str:

@@ -17,21 +17,30 @@ from botocore.endpoint import Endpoint
 from botocore.httpsession import URLLib3Session
 from botocore.session import Session
 
-from gluepot import moto_bridge, operations
+from gluepot import moto_bridge, operations, spaces
 from gluepot.errors import GluepotError
 
 # On a request whose local address is meant, so that the guard lets it be.
 _PINNED = "X-Gluepot-Pinned"
 _CREDENTIAL = re.compile(r"Credential=(?P<key>.+)/[0-9]{8}/(?P<region>[^/]*)/[^/]+/aws4_request")
 
+_shared_servers: set[str] = set()  # The HOST:PORT of each that has opened a space, and so is not AWS.
+
 
 def pin(request: Any, **_: object) -> None:
     request.headers[_PINNED] = "true"
 
 
+def count_as_local(url: str) -> None:
+    _shared_servers.add(urlsplit(url).netloc)
+
+
 def is_local(url: str) -> bool:
-    """True for loopback, and for a name without a dot, such as localhost or a Compose service."""
-    host = urlsplit(url).hostname or "."
+    """True for loopback, for a name without a dot, such as localhost or a Compose service, and for a shared gluepot."""
+    parts = urlsplit(url)
+    if parts.netloc in _shared_servers:
+        return True
+    host = parts.hostname or "."
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
@@ -52,6 +61,8 @@ def guard(url: str, region: str, key_for: Callable[[str], str]) -> Iterator[None
     """
     send = URLLib3Session.send
     entered = contextlib.ExitStack()
+    # Any other address may be one more name of a space's server, where Athena would reach others' data.
+    always_ours = ("Glue", "Athena") if spaces.is_space(url) else ("Glue",)
 
     @functools.cache
     def without_proxy(timeout: Any) -> URLLib3Session:
@@ -59,7 +70,7 @@ def guard(url: str, region: str, key_for: Callable[[str], str]) -> Iterator[None
 
     def send_locally(http_session: URLLib3Session, request: Any) -> Any:
         service, operation = _own_call(request) or ("", "")
-        is_for_another_server = service != "Glue" and urlsplit(request.url).netloc != urlsplit(url).netloc
+        is_for_another_server = service not in always_ours and urlsplit(request.url).netloc != urlsplit(url).netloc
         if is_local(request.url) and is_for_another_server:
             return send(http_session, request)
         if service and moto_bridge.is_mocking() and not operations.is_served(service, operation, request.body):
@@ -153,7 +164,8 @@ def _turn(request: Any, server: str) -> None:
     """Only Athena's paths mean anything."""
     own = _own_call(request)
     parts = urlsplit(request.url)
-    request.url = server + (parts._replace(scheme="", netloc="").geturl() if own and own[0] == "Athena" else "/")
+    target = parts._replace(scheme="", netloc="", path=spaces.path_within(parts.path)).geturl()
+    request.url = server + (target if own and own[0] == "Athena" else "/")
 
 
 def _names(request: Any) -> tuple[str, str] | None:

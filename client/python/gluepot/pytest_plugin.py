@@ -8,18 +8,40 @@ from unittest import mock
 
 import pytest
 
-from gluepot import Catalog, Gluepot, GluepotError, moto_bridge
+from gluepot import Catalog, Gluepot, GluepotError, moto_bridge, spaces
 from gluepot.catalog import DEFAULT_ACCOUNT, DEFAULT_REGION
 
 _CATALOG = pytest.StashKey[Catalog | None]()
+_URL_VARIABLE = pytest.StashKey[str]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("gluepot").addoption
+    add("--gluepot-url", metavar="URL", help="use a space on the gluepot that is running there (default: GLUEPOT_URL)")
     add("--gluepot-awkward", action="store_true", help="have gluepot do all that Glue may, in every test")
     add("--gluepot-s3-dir", metavar="DIR", help="have gluepot read s3://bucket/key from DIR/bucket/key")
     add("--gluepot-account", metavar="ID", help="the fixtures' account (default: MOTO_ACCOUNT_ID)")
     add("--gluepot-region", metavar="NAME", help="the fixtures' region (default: AWS_DEFAULT_REGION, then AWS_REGION)")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    """Reads the variable before a fixture can clear the environment."""
+    config.stash[_URL_VARIABLE] = os.environ.get("GLUEPOT_URL", "")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session: pytest.Session) -> None:
+    """A server that cannot be used is one error, before xdist starts its workers, and not one for each test."""
+    config = session.config
+    if not (url := _shared_url(config)) or hasattr(config, "workerinput") or config.getoption("collectonly"):
+        return
+    setting = "--gluepot-url" if config.getoption("gluepot_url") else "GLUEPOT_URL"
+    if config.getoption("gluepot_s3_dir"):
+        raise pytest.UsageError(f"--gluepot-s3-dir cannot be used with {setting}: a space has no access to data files.")
+    try:
+        spaces.check_server(url)
+    except GluepotError as error:
+        raise pytest.UsageError(f"{setting}: {error}") from None
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -30,19 +52,28 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
     if not report.failed or not catalog:
         return
     try:
-        warnings = catalog.warnings(allow_dropped=True)
+        sections = {"gluepot warnings": catalog.warnings(allow_dropped=True)}
+        if spaces.is_space(catalog.url):  # A shared server's log does not come to this process.
+            refused = (call for call in catalog.calls(allow_dropped=True) if call.outcome != "OK")
+            sections["gluepot refusals"] = [
+                f"{call.operation}: {call.outcome}: {call.message} {call.hint}" for call in refused
+            ]
     except (GluepotError, OSError) as error:
-        warnings = [f"They could not be read: {error}"]
-    if warnings:
-        report.sections.append(("gluepot warnings", "\n".join(warnings)))
+        sections = {"gluepot warnings": [f"They could not be read: {error}"]}
+    report.sections += [(title, "\n".join(lines)) for title, lines in sections.items() if lines]
 
 
 @pytest.fixture(scope="session")
 def gluepot_server(pytestconfig: pytest.Config, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Gluepot]:
-    """This process's server. Under xdist each worker has its own."""
-    s3_dir = pytestconfig.getoption("gluepot_s3_dir")
-    flags = [f"--s3-dir={s3_dir}"] if s3_dir else [f"--file-dir={tmp_path_factory.getbasetemp()}"]
-    with Gluepot(awkward=pytestconfig.getoption("gluepot_awkward"), follow_s3=not s3_dir, flags=flags) as server:
+    """This process's server, or its space on a shared one. Under xdist each worker has its own."""
+    awkward = pytestconfig.getoption("gluepot_awkward")
+    if url := _shared_url(pytestconfig):
+        server = Gluepot(url=url, awkward=awkward)
+    elif s3_dir := pytestconfig.getoption("gluepot_s3_dir"):
+        server = Gluepot(awkward=awkward, flags=[f"--s3-dir={s3_dir}"])
+    else:
+        server = Gluepot(awkward=awkward, follow_s3=True, flags=[f"--file-dir={tmp_path_factory.getbasetemp()}"])
+    with server:
         server.account, server.region = _account(pytestconfig), _region(pytestconfig)
         yield server
 
@@ -80,7 +111,7 @@ def glue(glue_catalog: Catalog) -> Iterator[Any]:
 def _activated(request: pytest.FixtureRequest) -> Iterator[Catalog]:
     server: Gluepot = request.getfixturevalue("gluepot_server")
     if not request.node.stash.get(_CATALOG, None):
-        server.reset()  # Tests keep the account, so that a client which the code under test has cached stays right.
+        _reset(server, request.session)
     with mock.patch.multiple(server, account=_account(request.config), region=_region(request.config)):
         catalog = request.node.stash[_CATALOG] = server.catalog()
         try:
@@ -88,6 +119,22 @@ def _activated(request: pytest.FixtureRequest) -> Iterator[Catalog]:
                 yield catalog
         finally:
             request.node.stash[_CATALOG] = None  # A plugin may run the test again.
+
+
+def _reset(server: Gluepot, session: pytest.Session) -> None:
+    """Tests keep the account, so that a client which the code under test has cached stays right."""
+    try:
+        server.reset()
+    except (GluepotError, OSError) as error:
+        if spaces.is_space(server.url):  # Every later test would fail in the same way.
+            session.shouldfail = f"The space at {server.url} can no longer be used: {error}"
+        raise
+
+
+def _shared_url(config: pytest.Config) -> str:
+    """Empty for a private server, which `--gluepot-url=` asks for whatever the variable says."""
+    option: str | None = config.getoption("gluepot_url")
+    return config.stash[_URL_VARIABLE] if option is None else option
 
 
 def _account(config: pytest.Config) -> str:

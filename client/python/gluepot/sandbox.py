@@ -4,6 +4,7 @@ import contextlib
 import copy
 import functools
 import os
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 from unittest import mock
@@ -15,7 +16,7 @@ import botocore.session
 from botocore.config import Config
 from botocore.hooks import HierarchicalEmitter
 
-from gluepot import guard
+from gluepot import guard, spaces
 
 SECRET_KEY = "gluepot"
 
@@ -74,6 +75,8 @@ def _default_session() -> boto3.Session:
 @contextlib.contextmanager
 def redirect(url: str, grpc_endpoint: str, account: str, region: str, key_for: Callable[[str], str]) -> Iterator[None]:
     environment = {name: value for name, value in os.environ.items() if _may_stay(name, value)}
+    if spaces.is_space(url):
+        _drop_ways_around(url, environment)
     users_no_proxy = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     no_proxy = ",".join(filter(None, [users_no_proxy, urlsplit(url).hostname, "localhost"]))
     environment.setdefault("AWS_ENDPOINT_URL", url)  # Which refuses the services that it lacks.
@@ -104,6 +107,19 @@ def redirect(url: str, grpc_endpoint: str, account: str, region: str, key_for: C
         guard.guard(url, region, key_for),
     ):
         yield
+
+
+def _drop_ways_around(space_url: str, environment: dict[str, str]) -> None:
+    """Drops the endpoints that may lead to the space's server and not into the space."""
+    environment.pop("AWS_ENDPOINT_URL_ATHENA", None)
+    for name, value in list(environment.items()):
+        if name.startswith("AWS_ENDPOINT_URL") and _server_of(value) == _server_of(space_url):
+            del environment[name]
+
+
+def _server_of(url: str) -> str:
+    """The same for the usual names of loopback."""
+    return re.sub(r"^(127\.0\.0\.1|\[::1\])(?=:|$)", "localhost", urlsplit(url).netloc.lower())
 
 
 def _duckdb_endpoint(url: str) -> str:

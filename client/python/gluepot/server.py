@@ -1,4 +1,4 @@
-"""A private server."""
+"""A private server, or a private space on a shared one."""
 
 import contextlib
 import json
@@ -10,7 +10,7 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
 
-from gluepot import programs, s3_relay
+from gluepot import guard, programs, s3_relay, spaces
 from gluepot.catalog import DEFAULT_ACCOUNT, DEFAULT_REGION, Catalog
 from gluepot.errors import GluepotError
 
@@ -28,6 +28,9 @@ class Gluepot:
     one. With `follow_s3`, crawlers and the lake's tools read the S3 that this process has at the time: a local
     AWS_ENDPOINT_URL_S3, or else moto's mock. `flags` are further flags of gluepot-server. What the server logs, such
     as the cause of each refusal, goes to the logger "gluepot".
+
+    With `url`, it starts nothing, and opens a space on the server there. The space is like an empty server of one's
+    own with no access to data files, and its address becomes `self.url`. Only `awkward` goes with `url`.
     """
 
     url: str
@@ -39,6 +42,7 @@ class Gluepot:
     def __init__(
         self,
         *,
+        url: str | None = None,
         sample: bool = False,
         awkward: bool = False,
         imports: Iterable[str | os.PathLike[str]] = (),
@@ -46,6 +50,13 @@ class Gluepot:
         follow_s3: bool = False,
         flags: Iterable[str] = (),
     ) -> None:
+        imports, flags = list(imports), list(flags)
+        if url is not None:
+            _refuse_beside_url(
+                sample=sample, imports=imports, import_everywhere=import_everywhere, follow_s3=follow_s3, flags=flags
+            )
+        self._shared_url = url
+        self._awkward = awkward
         self._follow_s3 = follow_s3
         self._flags = [
             *["--sample"] * sample,
@@ -56,13 +67,13 @@ class Gluepot:
         ]
 
     def __enter__(self) -> "Gluepot":
-        flags, environment = self._flags, programs.neutral_environment()
         with contextlib.ExitStack() as running:
-            if self._follow_s3:
-                flags = [*flags, f"--s3-endpoint={running.enter_context(s3_relay.serve())}"]
-                # The relay signs, and the server would refuse a half-set pair of keys.
-                environment = {name: value for name, value in environment.items() if not name.startswith("AWS_")}
-            self.url, self.grpc_endpoint = running.enter_context(_run(flags, environment))
+            if self._shared_url is None:
+                self.url, self.grpc_endpoint = self._start(running)
+            else:
+                self.url = running.enter_context(spaces.open_space(self._shared_url, awkward=self._awkward))
+                self.grpc_endpoint = self.url  # The command takes it, and the HTTP port serves gRPC too.
+                guard.count_as_local(self.url)
             self._running = running.pop_all()
         return self
 
@@ -89,6 +100,19 @@ class Gluepot:
 
     def clear_policy(self, access_key: str) -> None:
         self.catalog().call("ClearAccessPolicy", AccessKey=access_key)
+
+    def _start(self, running: contextlib.ExitStack) -> tuple[str, str]:
+        flags, environment = self._flags, programs.neutral_environment()
+        if self._follow_s3:
+            flags = [*flags, f"--s3-endpoint={running.enter_context(s3_relay.serve())}"]
+            # The relay signs, and the server would refuse a half-set pair of keys.
+            environment = {name: value for name, value in environment.items() if not name.startswith("AWS_")}
+        return running.enter_context(_run(flags, environment))
+
+
+def _refuse_beside_url(**arguments: object) -> None:
+    if given := [name for name, value in arguments.items() if value]:
+        raise ValueError(f"With `url` no server is started, so these cannot be given: {', '.join(given)}.")
 
 
 @contextlib.contextmanager
