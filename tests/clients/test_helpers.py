@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from gluepot import Catalog, Gluepot
 from installed import GO_MODULES, JUNIT, NODE_MODULES, QUICK_JVM_FLAGS
 from programs import BIN_DIR, READY_LINE, ROOT, run
 from support import wait_until
@@ -98,3 +99,13 @@ def test_server_ends_when_the_test_process_is_killed(example, tmp_path):
         assert is_listening(port)
         os.kill(int((tmp_path / "parent").read_text()), signal.SIGKILL)
     wait_until(lambda: not is_listening(port))
+
+
+def test_sdk_keeps_the_path_of_a_space(example, start_server, tmp_path):
+    server = start_server()
+    with Gluepot(url=server.url) as space:
+        settings = with_server_script(tmp_path, f'echo "gluepot ready: {space.url} grpc none"; cat >/dev/null')
+        done = run(*example, env=settings)
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert space.catalog().calls() != []
+    assert Catalog(server.url, server.endpoint, sees_all_calls=True).calls() == []

@@ -4,4 +4,4 @@ import offline
 
 
 def test_they_go_where_the_page_says(python_package, tmp_path):
-    assert "8 passed" in offline.run_suite(tmp_path, "own_s3_clients.py", "-k", "not duckdb")
+    assert "9 passed" in offline.run_suite(tmp_path, "own_s3_clients.py", "-k", "not duckdb")

@@ -9,6 +9,7 @@ from moto import mock_aws
 from moto.server import ThreadedMotoServer
 
 import offline
+from gluepot import Gluepot
 from programs import run
 
 assert offline.is_inside()
@@ -95,6 +96,17 @@ def test_delta_fails_without_s3(glue, rows):
 
     with pytest.raises(Exception, match="Nothing is served"):
         deltalake.write_deltalake("s3://lake/t", rows)
+
+
+def test_both_fail_without_s3_in_a_space(gluepot_server, rows):
+    import deltalake
+    from pyarrow import parquet
+
+    with Gluepot(url=gluepot_server.url) as space, space.catalog().activate():
+        with pytest.raises(OSError, match="RESOURCE_NOT_FOUND"):
+            parquet.write_table(rows, "s3://lake/a.parquet")
+        with pytest.raises(Exception, match="Nothing is served"):
+            deltalake.write_deltalake("s3://lake/t", rows)
 
 
 def duckdb(statements):
