@@ -316,13 +316,14 @@ class Catalog:
 
     def _command(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         options = [f"--endpoint={self.grpc_endpoint}", f"--account={self.account}", f"--region={self.region}"]
-        program = programs.path_of(programs.CLI)
-        if not program.exists():
+        try:
+            program = programs.path_of(programs.CLI)
+        except GluepotError as missing:
             name = next(word for word in arguments if not word.startswith("-"))
             raise GluepotError(
-                f"This needs the command `gluepot {name}`, and {program} does not exist.",
+                f"This needs the command `gluepot {name}`, which is not installed.",
                 hint="Install the wheel that has the programs, or set GLUEPOT_BIN_DIR.",
-            )
+            ) from missing
         command = [os.fspath(program), *options, *arguments]
         return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
 

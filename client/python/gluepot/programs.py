@@ -6,12 +6,22 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+from gluepot.errors import GluepotError
+
 SERVER = "gluepot-server"
 CLI = "gluepot"
 
 
 def path_of(program: str) -> Path:
-    return Path(os.environ.get("GLUEPOT_BIN_DIR") or Path(__file__).parent / "bin").absolute() / program
+    """Raises if the program is not there, as in the wheel without programs."""
+    path = Path(os.environ.get("GLUEPOT_BIN_DIR") or Path(__file__).parent / "bin").absolute() / program
+    if not path.exists():
+        raise GluepotError(
+            f"The program {program} is not in {path.parent}.",
+            hint="Install the wheel for your system, set GLUEPOT_BIN_DIR to a folder with the programs,"
+            " or have pytest use a running server with --gluepot-url=URL.",
+        )
+    return path
 
 
 def neutral_environment() -> dict[str, str]:
@@ -20,8 +30,12 @@ def neutral_environment() -> dict[str, str]:
 
 
 def _become(program: str) -> NoReturn:
+    try:
+        path = path_of(program)
+    except GluepotError as error:
+        sys.exit(str(error))
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and that would be inherited.
-    os.execv(path_of(program), [program, *sys.argv[1:]])
+    os.execv(path, [program, *sys.argv[1:]])
 
 
 def server_main() -> NoReturn:
