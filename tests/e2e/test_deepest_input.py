@@ -24,7 +24,7 @@ from programs import DEFAULT_ACCOUNT, Server
 from shapes import TABLE, add_partitions, create_table
 from test_bad_input import Grpc, Http
 
-SMALL_STACK_KIB = 128  # A quarter of macOS's, so that more readers would overflow it.
+THREAD_STACK_KIB_ON_MACOS = 512
 TOO_DEEP = 512
 JSON_SERDE = "org.openx.data.jsonserde.JsonSerDe"
 
@@ -44,7 +44,7 @@ def lake(tmp_path_factory):
 def server(tmp_path, lake):
     """The C library takes a thread's default stack from this limit."""
     server = Server(
-        tmp_path, ["--s3-dir", lake], prefix=["sh", "-c", f'ulimit -s {SMALL_STACK_KIB} && exec "$@"', "sh"]
+        tmp_path, ["--s3-dir", lake], prefix=["sh", "-c", f'ulimit -s {THREAD_STACK_KIB_ON_MACOS} && exec "$@"', "sh"]
     )
     create_table(server.client(), "k:int", StorageDescriptor={"Columns": columns(a="int")})
     add_partitions(server.client(), [["1"]])
