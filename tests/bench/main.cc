@@ -41,12 +41,16 @@ using Step = std::function<absl::StatusOr<double>(int64_t)>;
 volatile std::sig_atomic_t told_to_stop = 0;
 
 absl::StatusOr<double> CpuSeconds() {
+#ifdef __APPLE__
+  return absl::UnimplementedError("the benchmark needs Linux, for the CPU clock of another process");
+#else
   clockid_t clock{};
   timespec time{};
   if (clock_getcpuclockid(absl::GetFlag(FLAGS_pid), &clock) != 0 || clock_gettime(clock, &time) != 0) {
     return absl::NotFoundError("--pid is not running");
   }
   return time.tv_sec + time.tv_nsec / 1e9;
+#endif
 }
 
 absl::Status Measure(const Step& step) {
