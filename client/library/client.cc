@@ -35,7 +35,8 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& endpoint) {
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kPingIntervalMs);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPingTimeoutMs);
-  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);  // No limit.
+  arguments.SetInt("grpc.http2.ping_timeout_ms", kPingTimeoutMs);  // Newer versions wait for this one instead.
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);      // No limit.
   return grpc::CreateCustomChannel("dns:///" + endpoint, grpc::InsecureChannelCredentials(), arguments);
 }
 
@@ -45,7 +46,7 @@ absl::Status ConnectionError(absl::string_view endpoint, absl::string_view cause
     return GlueError(kConnectionError, absl::StrCat("No server answers at ", endpoint, "."),
                      "Start gluepot-server, or give the endpoint of one that is running.");
   }
-  if (absl::StrContains(cause, "keepalive")) {
+  if (absl::StrContains(cause, "keepalive") || absl::StrContains(cause, "ping timeout")) {
     return GlueError(kConnectionError, absl::StrCat("The server at ", endpoint, " has stopped answering."),
                      "It may be suspended. If it goes on, it may still carry out this call.");
   }
