@@ -160,12 +160,12 @@ class Connection {
     while (true) {
       beast::error_code error;
       received_.consume(parser.put(received_.data(), error));
-      if (error && error != ParseError::need_more) return error;
+      if (error && !NeedsMore(error)) return error;
       if (!share.GrowTo(parser.request().body.size(), limits_.large_body_bytes)) {
         return make_error_code(boost::system::errc::not_enough_memory);
       }
       if (parser.is_done()) return {};
-      // Beast sets no bound of its own on a chunk's header or on trailers.
+      // This bounds a chunk's header and the trailers, too.
       if (received_.size() > kMaxHeaderBytes) return ParseError::header_limit;
       if (parser.TakeContinue() && !socket_.Send("HTTP/1.1 100 Continue\r\n\r\n", {}, limits_.reply_time)) {
         return ParseError::partial_message;
@@ -173,6 +173,13 @@ class Connection {
       if (!socket_.WaitToReceive(deadline)) return make_error_code(boost::system::errc::timed_out);
       if (!ReceiveMore()) return ParseError::partial_message;
     }
+  }
+
+  // Newer versions of Beast give up on a chunk's header once a few KiB of it have come. Ours is the only limit.
+  bool NeedsMore(const beast::error_code& error) const {
+    if (error != ParseError::bad_chunk_extension) return error == ParseError::need_more;
+    const absl::string_view unread(static_cast<const char*>(received_.data().data()), received_.size());
+    return unread.find("\r\n", 1) == absl::string_view::npos;  // It may begin with the end of the chunk before.
   }
 
   bool ReceiveMore() {

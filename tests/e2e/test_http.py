@@ -129,6 +129,7 @@ def test_an_error_names_its_cause_and_keeps_the_connection(connection, request_b
         (head("Content-Length: many"), 400, "Content-Length"),
         (head("Content-Length: 2", "Transfer-Encoding: chunked") + b"{}", 400, "Transfer-Encoding"),
         (head("Transfer-Encoding: chunked") + b"xyz\r\n", 400, "chunk"),
+        (head("Transfer-Encoding: chunked") + b"1;=\r\n", 400, "chunk extension"),
         (head("Transfer-Encoding: chunked") + b"1;" + b"x" * 200_000, 431, "64 KiB"),
         (head("Transfer-Encoding: chunked") + b"%x\r\n" % (MAX_BODY_BYTES + 1), 413, "64 MiB"),
         (head(f"Content-Length: {MAX_BODY_BYTES + 1}", "Expect: 100-continue"), 413, "64 MiB"),
@@ -166,6 +167,12 @@ def test_a_chunked_body_may_arrive_a_byte_at_a_time(connection, account):
         connection.socket.sendall(bytes([byte]))
     assert connection.read().status == 200
     assert database_names(connection, signed(account)) == ["db"]
+
+
+def test_a_chunks_header_may_be_longer_than_one_read(connection, account):
+    chunks = b"1\r\n{\r\n1;note=" + b"x" * 60_000 + b"\r\n}\r\n0\r\n\r\n"
+    start = head("X-Amz-Target: AWSGlue.GetDatabases", "Transfer-Encoding: chunked", signed(account))
+    assert connection.ask(start + chunks).body == {"DatabaseList": []}
 
 
 def test_expect_continue_is_answered_before_the_body(connection, account):
