@@ -1,5 +1,6 @@
 #include "storage/salvage.h"
 
+#include <rocksdb/sst_file_writer.h>
 #include <rocksdb/table_properties.h>
 
 #include <algorithm>
@@ -60,18 +61,15 @@ absl::Status LinkFiles(const fs::path& store, const fs::path& scratch) try {
     last_number = std::max(last_number, number);
     fs::create_symlink(fs::absolute(file.path()), scratch / file.path().filename());
   }
-  const fs::path blank = scratch / "blank";
-  {
-    DamageWatch unused;
-    ASSIGN_OR_RETURN(const auto engine,
-                     Engine::Open(DatabaseOptions(*rocksdb::Env::Default()), blank, Engine::Mode::kCreate, unused));
-    for (const Family family : kFamilies) {
-      RETURN_IF_ERROR(ToStatus(engine->db().Delete(rocksdb::WriteOptions(), engine->handle(family), "")));
-      RETURN_IF_ERROR(ToStatus(engine->db().Flush(rocksdb::FlushOptions(), engine->handle(family))));
-    }
-  }
-  for (const fs::directory_entry& file : fs::directory_iterator(blank)) {
-    if (file.path().extension() == ".sst") fs::copy(file, scratch / absl::StrFormat("%06d.sst", ++last_number));
+  DamageWatch unused;
+  ASSIGN_OR_RETURN(const auto blank, Engine::Open(DatabaseOptions(*rocksdb::Env::Default()), scratch / "blank",
+                                                  Engine::Mode::kCreate, unused));
+  for (const Family family : kFamilies) {
+    // Unlike a flush, this gives the file no sequence number, which a real file might have too.
+    rocksdb::SstFileWriter file({}, blank->db().GetOptions(blank->handle(family)), blank->handle(family));
+    RETURN_IF_ERROR(ToStatus(file.Open(scratch / absl::StrFormat("%06d.sst", ++last_number))));
+    RETURN_IF_ERROR(ToStatus(file.Delete("")));
+    RETURN_IF_ERROR(ToStatus(file.Finish()));
   }
   return absl::OkStatus();
 } catch (const fs::filesystem_error& error) {
