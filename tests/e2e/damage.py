@@ -1,5 +1,7 @@
 """Ways to harm a data folder, and to tell that one is unchanged."""
 
+import re
+
 
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
@@ -11,6 +13,12 @@ def flip_byte(path, position):
         byte = file.read(1)[0]
         file.seek(position)
         file.write(bytes([byte ^ 0xFF]))
+
+
+def index_offset(table_file):
+    """Where its entries end and its description begins: the third varint after its footer's first byte."""
+    varint = re.findall(rb"[\x80-\xff]*[\x00-\x7f]", table_file.read_bytes()[-52:])[2]
+    return sum((byte & 0x7F) << 7 * place for place, byte in enumerate(varint))
 
 
 def only(folder, pattern, holding=b""):

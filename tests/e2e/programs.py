@@ -52,13 +52,14 @@ class Server:
     are a command that replaces itself with the server.
     """
 
-    def __init__(self, folder, flags=(), env=None, stderr=None, prefix=()):
+    def __init__(self, folder, flags=(), env=None, stderr=None, prefix=(), bin_dir=BIN_DIR):
+        self._bin_dir = bin_dir
         flags = [str(flag) for flag in flags]
         env = {name: str(value) for name, value in (env or {}).items()}
         self._log_path = folder / "server.log"
         with self._log_path.open("wb") as log:
             self.process = subprocess.Popen(
-                [*prefix, BIN_DIR / "gluepot-server", *flags, *_default_flags(flags, env)],
+                [*prefix, bin_dir / "gluepot-server", *flags, *_default_flags(flags, env)],
                 env=os.environ | {"HOME": str(folder)} | env,  # Even the default data folder is a temporary one.
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
@@ -100,7 +101,7 @@ class Server:
     def cli(self, *args, account=None, env=None, stdin=""):
         """Runs `gluepot` against this server."""
         settings = {"GLUEPOT_ENDPOINT": self.endpoint} | ({"GLUEPOT_ACCOUNT": account} if account else {})
-        return run(BIN_DIR / "gluepot", *args, env=settings | (env or {}), stdin=stdin)
+        return run(self._bin_dir / "gluepot", *args, env=settings | (env or {}), stdin=stdin)
 
     def stop(self, signal_number=signal.SIGTERM):
         """Signals the server, if it still runs, and returns its exit status."""

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from damage import contents, flip_byte, only, table_files
+from damage import contents, flip_byte, index_offset, only, table_files
 from plain_client import PlainClient, Refused, assert_consistent
 from programs import BIN_DIR, Server, run
 from shapes import TABLE, add_partitions, columns, create_table, listed
@@ -100,8 +100,7 @@ def test_every_reader_gets_an_error_or_the_whole_answer(start_server, sound, tmp
         for share in (0, 0.3, 0.6):
             folder = shutil.copytree(sound, tmp_path / "data")
             path = folder / "store" / name
-            # The last 1,100 bytes describe the file, and damage there is found at the start.
-            flip_byte(path, 10 + int(share * max(0, path.stat().st_size - 1100)))
+            flip_byte(path, 10 + int(share * (index_offset(path) - 10)))  # Later damage is found at the start.
             server = start_server("--data-dir", folder)
             outcomes += try_every_reader(server)
             server.kill()
