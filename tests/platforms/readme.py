@@ -31,7 +31,8 @@ def assert_the_sample_answers(system):
             reply = run("sh", "-c", query.replace("http://127.0.0.1:4570", ready["url"]))
             assert reply.returncode == 0, reply.stderr
             assert len(json.loads(reply.stdout)["Partitions"]) == 48
-            assert "1,488" in system.run("sh", "-c", explain, env={"GLUEPOT_ENDPOINT": ready["endpoint"]})
+            plan = system.run("sh", "-c", explain, env={"GLUEPOT_ENDPOINT": ready["endpoint"]})
+            assert "1488" in plan, plan
         finally:
             os.killpg(server.pid, signal.SIGTERM)
     assert server.returncode == 0
