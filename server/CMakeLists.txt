@@ -19,7 +19,7 @@ endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/gluepot/console_files.inc CONTENT "@console_items@" @ONLY)
 
 # From the bottom up, as in scripts/check-layers.
-gluepot_library(gluepot_logging logging gluepot_errors PRIVATE protobuf::libprotobuf spdlog::spdlog)
+gluepot_library(gluepot_logging logging gluepot_errors PRIVATE protobuf::libprotobuf spdlog::spdlog_header_only)
 gluepot_library(gluepot_threads threads)
 gluepot_library(gluepot_http http gluepot_threads PRIVATE Boost::url)
 gluepot_library(gluepot_validation validation gluepot_codec PRIVATE PkgConfig::RE2 simdjson::simdjson)

@@ -1,25 +1,35 @@
-# What `cmake --install` and CPack lay out. The wheel and the image take the component `programs` alone.
+# What `cmake --install` lays out, and the archive holds. The wheel and the image take the component `programs` alone.
 
 set(programs gluepot-server gluepot)
 set_target_properties(${programs} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${programs} DESTINATION bin COMPONENT programs)
 
-if(LINUX)
-  foreach(program IN LISTS programs)
+foreach(program IN LISTS programs)
+  list(APPEND program_files $<TARGET_FILE:${program}>)
+  if(APPLE)
+    # Room for the paths that delocate writes.
+    target_link_options(${program} PRIVATE LINKER:-headerpad_max_install_names)
+  else()
     set_target_properties(${program} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/gluepot")
     # Unlike the newer RUNPATH, an RPATH also serves the libraries that bundled libraries need.
     target_link_options(${program} PRIVATE LINKER:--disable-new-dtags)
-    list(APPEND program_files $<TARGET_FILE:${program}>)
-  endforeach()
+  endif()
+endforeach()
 
-  gluepot_dependency_files(dependency_files)
-  # These two have headers only, so no library file stands for them.
-  list(APPEND dependency_files ${CLI11_CONFIG} ${Boost_CONFIG})
-  install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/BundleLibraries.cmake
-    CODE "gluepot_bundle_libraries([[${program_files}]] [[${dependency_files}]]
-      [[${PROJECT_BINARY_DIR}/THIRD-PARTY-NOTICES]])"
-    COMPONENT programs)
+if(GLUEPOT_STATIC AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  add_library(gluepot_condition_wait OBJECT ${CMAKE_CURRENT_LIST_DIR}/condition_wait.cc)
+  foreach(program IN LISTS programs)
+    target_link_libraries(${program} PRIVATE gluepot_condition_wait)
+  endforeach()
 endif()
+
+gluepot_dependency_files(dependency_files)
+# Only the headers of these are used, so no library file stands for them.
+list(APPEND dependency_files ${CLI11_CONFIG} ${Boost_CONFIG} ${spdlog_CONFIG})
+install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/BundleLibraries.cmake
+  CODE "gluepot_bundle_libraries([[${program_files}]] [[${dependency_files}]]
+    [[${PROJECT_BINARY_DIR}/THIRD-PARTY-NOTICES]])"
+  COMPONENT programs)
 
 # The C++ client, as gluepot::client. Its headers keep their paths, under a folder of their own.
 foreach(part IN ITEMS client errors generated grpc_error messages settings)
@@ -38,8 +48,3 @@ write_basic_package_version_file(gluepot-config-version.cmake COMPATIBILITY Same
 install(EXPORT gluepot-targets NAMESPACE gluepot:: DESTINATION lib/cmake/gluepot COMPONENT library)
 install(FILES scripts/cmake/gluepot-config.cmake ${PROJECT_BINARY_DIR}/gluepot-config-version.cmake
   DESTINATION lib/cmake/gluepot COMPONENT library)
-
-string(TOLOWER ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_SYSTEM_NAME)
-set(CPACK_GENERATOR TGZ)
-set(CPACK_STRIP_FILES ON)
-include(CPack)
