@@ -1,11 +1,17 @@
 FROM debian:12 AS build
-WORKDIR /src
+# With a checkout's own path, locale and options, a build that is lent its ccache finds the objects there.
+ARG SOURCE_DIR=/src
+WORKDIR $SOURCE_DIR
 COPY scripts/common.sh scripts/dependencies.sh scripts/install-dependencies scripts/
 RUN scripts/install-dependencies
 COPY . .
-RUN cmake -S . -B build/release -G Ninja \
- && cmake --build build/release \
- && cmake --install build/release --prefix /opt/gluepot --component programs --strip
+ARG LANG
+ARG CMAKE_ARGS
+ARG CMAKE_BUILD_PARALLEL_LEVEL
+RUN cmake -S . -B build/release -G Ninja $CMAKE_ARGS \
+ && cmake --build build/release --target gluepot-server gluepot \
+ && cmake --install build/release --prefix /opt/gluepot --component programs --strip \
+ && rm -r build
 
 FROM golang:1.26 AS build-ghz
 WORKDIR /src
@@ -13,9 +19,9 @@ COPY scripts/common.sh scripts/dependencies.sh scripts/
 RUN bash -c 'source scripts/common.sh && use_go_tool ghz "$ghz_module"'
 
 FROM debian:12-slim AS programs
+RUN useradd --uid 10001 --user-group --no-log-init gluepot && install -d -o gluepot -g gluepot /data
 COPY --from=build /opt/gluepot /opt/gluepot
 ENV PATH=/opt/gluepot/bin:$PATH
-RUN useradd --uid 10001 --user-group gluepot && install -d -o gluepot -g gluepot /data
 USER 10001:10001
 
 # Runs the workload that its argument names against GLUEPOT_ENDPOINT.

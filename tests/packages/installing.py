@@ -23,6 +23,17 @@ def step(*command):
     subprocess.run(command, env=_USERS_ENVIRONMENT, check=True, timeout=3600)
 
 
+def output_of(*command):
+    """Like `step`, and returns what the command prints."""
+    return subprocess.check_output(command, env=_USERS_ENVIRONMENT, encoding="utf-8", timeout=3600).strip()
+
+
+def conda_environment(folder, *packages):
+    channel = ["--override-channels", "--channel=conda-forge"]
+    step("micromamba", "create", "--quiet", "--yes", "--prefix", folder, *channel, *packages)
+    return folder
+
+
 def assert_self_contained(prefix):
     """Asserts that the programs in `prefix` load nothing from outside it but the C and C++ runtimes."""
     for program in ("gluepot", "gluepot-server"):
