@@ -10,6 +10,13 @@
 namespace gluepot::codec {
 namespace {
 
+// Abseil's own has no form that both its old and its new versions accept.
+std::string BytesOfHex(const std::string& hex) {
+  std::string bytes;
+  for (size_t i = 0; i < hex.size(); i += 2) bytes += static_cast<char>(std::stoi(hex.substr(i, 2), nullptr, 16));
+  return bytes;
+}
+
 using google::protobuf::Descriptor;
 
 std::string Json(const Descriptor& type, absl::string_view wire) {
@@ -55,7 +62,7 @@ TEST(AppendWireAsJsonTest, ShowsEmptyListsAndMapsOnlyIfSentOrAlwaysSent) {
 }
 
 TEST(AppendWireAsJsonTest, UnpacksScalarsAndSkipsUnknownFields) {
-  const std::string wire = absl::HexStringToBytes("1a08000000000000f03f220301ac0278012007");
+  const std::string wire = BytesOfHex("1a08000000000000f03f220301ac0278012007");
   EXPECT_EQ(Json(SampleType(), wire), R"({"Reals":[1.0],"Longs":[1,300,7]})");
 }
 
@@ -92,7 +99,7 @@ TEST(AppendWireAsJsonTest, RefusesMalformedBytesAndAppendsNothing) {
   };
   for (const char* hex : cases) {
     std::string json = "kept";
-    const absl::Status status = AppendWireAsJson(*v1::Partition::descriptor(), absl::HexStringToBytes(hex), json);
+    const absl::Status status = AppendWireAsJson(*v1::Partition::descriptor(), BytesOfHex(hex), json);
     EXPECT_EQ(status, absl::DataLossError("The bytes of a Partition message are malformed")) << hex;
     EXPECT_EQ(json, "kept");
   }
