@@ -44,7 +44,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/generated/gluepot/v1 DESTINATION include
 install(DIRECTORY proto/gluepot/v1 DESTINATION share/gluepot/proto/gluepot COMPONENT library)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(gluepot-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(gluepot-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT gluepot-targets NAMESPACE gluepot:: DESTINATION lib/cmake/gluepot COMPONENT library)
 install(FILES scripts/cmake/gluepot-config.cmake ${PROJECT_BINARY_DIR}/gluepot-config-version.cmake
   DESTINATION lib/cmake/gluepot COMPONENT library)
