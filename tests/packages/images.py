@@ -35,7 +35,8 @@ def bare_debian(codename):
 def build_images():
     """Tags each stage with its name. A stage that has a tag stays cached, and what earlier runs left is removed."""
     buildah("rm", "--all")
-    debian = {bare_debian("bookworm"): "/", Path(__file__).with_name("updates.list"): "/etc/apt/sources.list.d/"}
+    bookworm = bare_debian("bookworm")
+    debian = {bookworm: "/", _list_update_sources(bookworm): "/etc/apt/sources.list.d/"}
     _make_base("debian:12", debian, DEBIAN_PATH)
     buildah("tag", "docker.io/library/debian:12", "docker.io/library/debian:12-slim")
     go = output_of("go", "env", "GOROOT")
@@ -54,6 +55,14 @@ def unpack(name, folder):
     step(*ISOLATED, "sh", "-ec", f'files=$({mount}); cp --archive "$files/." "$0"', folder)
     buildah("rm", container)
     return Image(folder, json.loads(buildah("inspect", "--type=image", name))["Docker"]["config"])
+
+
+def _list_update_sources(system):
+    """Returns a file of the sources that Docker's Debian has and debootstrap's lacks, on the system's own mirror."""
+    _, mirror, codename, _ = (system / "etc/apt/sources.list").read_text().split()
+    path = STORAGE / "updates.list"
+    path.write_text(f"deb {mirror} {codename}-updates main\ndeb {mirror}-security {codename}-security main\n")
+    return path
 
 
 def _make_base(name, files, path):
