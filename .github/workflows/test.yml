@@ -37,6 +37,9 @@ jobs:
       - name: Install a browser on the one runner that has none
         if: matrix.runner == 'ubuntu-24.04-arm'
         run: sudo snap install chromium
+      - name: Allow the namespaces in which tests fill a disk and cut off the network
+        if: runner.os == 'Linux'
+        run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
       - run: scripts/test
 
   lint:

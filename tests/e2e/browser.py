@@ -1,14 +1,13 @@
 """The console, in headless Chromium."""
 
 import contextlib
-import os
 from urllib.parse import quote, urlencode
 
-import pytest
 from playwright.sync_api import sync_playwright
 
 from browser_program import find_browser
 from programs import DEFAULT_REGION
+from support import skip_unless_in_ci
 
 PHONE = {"width": 375, "height": 700}
 
@@ -17,8 +16,7 @@ PHONE = {"width": 375, "height": 700}
 def chromium():
     program = find_browser()
     if not program:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("The console's tests need Chromium or Google Chrome.")
+        skip_unless_in_ci("The console's tests need Chromium or Google Chrome.")
     with sync_playwright() as playwright:
         no_other_host = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         yield playwright.chromium.launch(executable_path=program, args=[no_other_host, "--no-proxy-server"])

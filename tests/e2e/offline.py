@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from support import run_pytest
+from support import run_pytest, skip_unless_in_ci
 
 _LOOKUPS = "lookups"
 _SIOCGIFFLAGS, _SIOCSIFFLAGS, _IFF_UP = 0x8913, 0x8914, 1
@@ -30,7 +30,7 @@ def run_suite(folder, name, *flags, **env):
 
 
 def _prefix(folder):
-    """The words to put before a command. Root is never let off, so that CI cannot skip the test."""
+    """The words to put before a command."""
     if sys.platform != "linux":
         pytest.skip("needs Linux, for a network namespace")
     unshare = ["unshare", "--net", "--mount"]
@@ -38,7 +38,7 @@ def _prefix(folder):
         unshare.append("--map-root-user")
         trial = subprocess.run([*unshare, "true"], capture_output=True, encoding="utf-8", check=False)
         if trial.returncode != 0:
-            pytest.skip(f"This user cannot make a network namespace: {trial.stderr.strip()}")
+            skip_unless_in_ci(f"This user cannot make a network namespace: {trial.stderr.strip()}")
     return [*unshare, sys.executable, __file__, folder]
 
 

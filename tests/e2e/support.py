@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import os
 import sys
 import tarfile
 import time
@@ -39,6 +40,11 @@ def refused(code, message=None):
 
 def needs_linux(what):
     return pytest.mark.skipif(sys.platform != "linux", reason=f"needs Linux, for {what}")
+
+
+def skip_unless_in_ci(reason):
+    """For what this machine lacks and could have. Nobody reads the skips of a CI run that passed, so there it fails."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 def wait_until(condition):

@@ -11,7 +11,7 @@ from botocore.exceptions import ClientError
 
 from plain_client import assert_consistent
 from shapes import add_partitions, create_table, listed
-from support import needs_linux, wait_until
+from support import needs_linux, skip_unless_in_ci, wait_until
 
 pytestmark = needs_linux("a mount namespace")
 
@@ -26,7 +26,7 @@ def disk(tmp_path):
     command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, tmp_path / "disk"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         if not holder.stdout.readline():
-            pytest.skip("this user may not mount in a namespace")
+            skip_unless_in_ci("This user may not mount in a namespace.")
         yield Path(f"/proc/{holder.pid}/root{tmp_path}/disk")
 
 
