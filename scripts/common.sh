@@ -90,11 +90,18 @@ use_python_tools() {
 
 pinned_names() { sed -n 's/^\([^#=]*\)==.*/\1/p' "$1" | sort; }
 
+use_go() { has go || install_packages golang-go ca-certificates; }
+
+use_node() { has npm || install_packages nodejs npm ca-certificates; }
+
+# A Mac without Java still has a javac, which only fails.
+use_java() { javac -version >/dev/null 2>&1 || install_packages default-jdk-headless; }
+
 # Puts the program $1 on the PATH, building it from the Go module $2 if it is missing.
 use_go_tool() {
   PATH=$root/build/tools:$PATH
   has "$1" && return
-  has go || install_packages golang-go ca-certificates
+  use_go
   say "building $1 into $root/build/tools"
   GOBIN=$root/build/tools CGO_ENABLED=0 go install "$2"
 }

@@ -66,6 +66,8 @@ use_build_dependencies() {
       export CMAKE_PREFIX_PATH=$brew_prefix${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
       ;;
     conda)
+      [[ $root != *[[:space:]]* ]] ||
+        die "conda-forge's compiler does not work in a path with a space. Move the checkout from '$root' to one without."
       install_with_conda "$conda_build" $(sed 's/#.*//' "$root/scripts/conda-packages.txt")
       activate_conda_build
       ;;
@@ -91,8 +93,8 @@ install_packages() {
   ((${#names[@]})) || return 0
   if [[ $dependencies == brew ]]; then
     install_with_brew "${names[@]}"
-    # Homebrew links none of these programs by their plain names. LLVM comes last, to leave Apple's compiler in place.
-    PATH=$brew_prefix/opt/python@3.13/libexec/bin:$brew_prefix/opt/openjdk/bin:$PATH:$brew_prefix/opt/llvm@22/bin
+    # Homebrew links none of these programs by their plain names.
+    PATH=$brew_prefix/opt/python@3.13/libexec/bin:$brew_prefix/opt/openjdk/bin:$PATH
   else
     install_with_conda "$conda_tools" "${names[@]}"
     PATH=$conda_tools/bin:$PATH
@@ -217,6 +219,11 @@ install_with_brew() {
 
 # conda-forge
 
+require_micromamba() {
+  has micromamba || die "this needs micromamba on the PATH. It is one file and needs no root:" \
+    "https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"
+}
+
 # Usage: install_with_conda FOLDER PACKAGE...
 # Adds the packages that the environment was not yet asked for, and leaves the others alone.
 install_with_conda() {
@@ -226,8 +233,7 @@ install_with_conda() {
     grep -qsxF "$package" "$folder/requested" || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  has micromamba || die "this needs micromamba on the PATH. It is one file and needs no root:" \
-    "https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"
+  require_micromamba
   if [[ -f $folder/requested ]]; then action=install; else rm -rf "$folder"; fi
   say "installing from conda-forge into $folder: ${missing[*]}"
   micromamba "$action" --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "${missing[@]}" \

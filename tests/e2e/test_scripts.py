@@ -160,6 +160,55 @@ def test_tools_are_asked_for_by_their_own_names_and_found(system):
     assert system.calls("brew install") == [["brew", "install", "--formula", "node"]]
 
 
+@pytest.mark.parametrize(("javac", "installs"), [("exit 1", [["brew", "install", "--formula", "openjdk"]]), ("", [])])
+def test_a_mac_gets_java_unless_its_javac_works(system, javac, installs):
+    system.be_macos()
+    system.add("javac", javac)
+    system.source("use_java")
+    assert system.calls("brew install") == installs
+
+
+def test_lint_takes_homebrews_llvm_22_before_another(system):
+    system.be_macos()
+    for name in ("find", "xargs"):
+        (system.folder / "bin" / name).symlink_to(shutil.which(name))
+    for name in ("proto", "storage", "server", "client", "tests"):
+        (system.folder / name).mkdir()
+    (system.folder / "server/main.cc").touch()
+    system.add("clang-format", "echo another")
+    system.add("../brew/opt/llvm@22/bin/clang-format", "echo 22")
+    assert system.run(system.folder / "scripts/lint", "format").stdout == "22\n"
+
+
+def test_only_conda_forge_refuses_a_path_with_a_space(tmp_path):
+    system = System(tmp_path.resolve() / "my checkout")
+    system.be_linux(DEBIAN_12)
+    system.add_micromamba()
+    refused = system.run_server(GLUEPOT_DEPENDENCIES="conda")
+    assert refused.returncode == 1
+    assert "a path with a space" in refused.stderr
+    assert system.calls("micromamba") == []
+    assert system.choice() == "apt"
+
+
+@pytest.mark.parametrize(
+    ("flag", "user_id", "lack"),
+    [
+        ("--packages", 1000, "need root"),
+        ("--platforms", 1000, "need root"),
+        ("--packages", 0, "needs micromamba"),
+        ("--platforms", 0, "needs micromamba"),
+        ("--clients", 1000, "needs micromamba"),
+    ],
+)
+def test_a_slow_suite_says_what_it_lacks_before_the_build(system, flag, user_id, lack):
+    system.be_linux(DEBIAN_12, user_id=user_id)
+    refused = system.run(system.folder / "scripts/test", flag)
+    assert refused.returncode == 1
+    assert lack in refused.stderr
+    assert system.calls("cmake") == system.calls("apt-get") == []
+
+
 def test_a_build_folder_keeps_its_choice_and_is_never_mixed(system):
     system.be_linux(DEBIAN_12)
     system.add_micromamba()
