@@ -86,11 +86,12 @@ void TryAsSchema(absl::string_view bytes) {
   for (; bytes.size() >= 6; bytes.remove_prefix(6)) {
     parquet::SchemaElement& element = schema.emplace_back();
     element.name = std::string(bytes.substr(0, 1));
-    element.__set_child_count(bytes[1] % 4);
-    element.__set_repetition(bytes[2] % 4);
-    if (bytes[3] >= 0) element.__set_physical_type(bytes[3] % 9);
-    if (bytes[4] >= 0) element.__set_converted_type(bytes[4] % 23);
-    element.__set_precision(bytes[5]);
+    const auto number = [&](size_t i) { return static_cast<int8_t>(bytes[i]); };  // A char is unsigned on Arm Linux.
+    element.__set_child_count(number(1) % 4);
+    element.__set_repetition(number(2) % 4);
+    if (number(3) >= 0) element.__set_physical_type(number(3) % 9);
+    if (number(4) >= 0) element.__set_converted_type(number(4) % 23);
+    element.__set_precision(number(5));
   }
   const auto columns = formats::ColumnsOfSchema(schema);
   if (columns.ok()) RequireSound(*columns);
