@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "server/aids/faults/fault_control.h"
 #include "server/aids/log/log_control.h"

@@ -1,5 +1,6 @@
 #include "server/lake/explain.h"
 
+#include "absl/strings/str_cat.h"
 #include "server/files/data_files.h"
 #include "server/filter/print.h"
 #include "server/filter/warnings.h"

@@ -5,6 +5,7 @@
 #include <map>
 #include <thread>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "gluepot/v1/explain.pb.h"
 #include "gluepot/v1/fixture.pb.h"

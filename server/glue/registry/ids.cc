@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_cat.h"
 #include "server/catalog/arn.h"
 
 namespace gluepot::catalog {

@@ -1,6 +1,7 @@
 // Finds what a request to the Schema Registry names. Glue's refusals echo the ids as the request gave them.
 #pragma once
 
+#include "absl/strings/str_cat.h"
 #include "proto/glue_error.h"
 #include "server/glue/registry/records.h"
 

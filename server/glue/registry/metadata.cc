@@ -5,6 +5,7 @@
 #include <map>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
 #include "proto/codec/schema.h"
 #include "server/glue/registry/ids.h"
 

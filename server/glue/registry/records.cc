@@ -2,6 +2,7 @@
 
 #include <openssl/sha.h>
 
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "gluepot/internal/registry_records.pb.h"
 #include "gluepot/v1/fixture.pb.h"

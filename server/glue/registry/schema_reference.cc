@@ -1,5 +1,6 @@
 #include "server/glue/registry/schema_reference.h"
 
+#include "absl/strings/str_cat.h"
 #include "server/glue/registry/ids.h"
 #include "server/types/merge.h"
 #include "server/validation/validation.h"

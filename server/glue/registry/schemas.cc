@@ -1,5 +1,6 @@
 #include "server/glue/registry/schemas.h"
 
+#include "absl/strings/str_cat.h"
 #include "server/glue/registry/ids.h"
 #include "server/glue/tags.h"
 
