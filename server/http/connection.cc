@@ -21,8 +21,13 @@ constexpr size_t kReceiveBytes = size_t{32} << 10;
 constexpr std::chrono::seconds kLingerTime{2};
 constexpr absl::string_view kHttp2Start = "PRI ";  // Of its preface. No method of HTTP/1 has this name.
 
+// Only newer versions of Beast have this to override. Among functions that say `override`, Clang would warn of it.
+class ParserWithoutTrailers : public beast::http::basic_parser<true> {
+  void on_trailer_field_impl(beast::http::field, beast::string_view, beast::string_view, beast::error_code&) {}
+};
+
 // Parses one request straight into a Request.
-class RequestParser final : public beast::http::basic_parser<true> {
+class RequestParser final : public ParserWithoutTrailers {
  public:
   RequestParser() {
     header_limit(kMaxHeaderBytes);
@@ -70,7 +75,6 @@ class RequestParser final : public beast::http::basic_parser<true> {
   void on_body_init_impl(const boost::optional<uint64_t>&, Error&) override {}
   void on_chunk_header_impl(uint64_t, Text, Error&) override {}
   void on_finish_impl(Error&) override {}
-  void on_trailer_field_impl(Field, Text, Text, Error&) {}  // Only newer versions of Beast have this to override.
 
   Request request_;
   bool knows_continue_ = false;
