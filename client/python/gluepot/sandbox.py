@@ -20,6 +20,8 @@ from gluepot import guard, spaces
 
 SECRET_KEY = "gluepot"
 
+_active_urls: list[str] = []  # Of the blocks of `redirect` that have not ended.
+
 
 def pinned_client(url: str, region: str, access_key: str, config: Config) -> Any:
     """A Glue client that reads no profile, and stays with its server while another is active."""
@@ -75,13 +77,14 @@ def _default_session() -> boto3.Session:
 @contextlib.contextmanager
 def redirect(url: str, grpc_endpoint: str, account: str, region: str, key_for: Callable[[str], str]) -> Iterator[None]:
     environment = {name: value for name, value in os.environ.items() if _may_stay(name, value)}
+    _drop_endpoints_of_outer_blocks(environment)
     if spaces.is_space(url):
         _drop_ways_around(url, environment)
     users_no_proxy = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     no_proxy = ",".join(filter(None, [users_no_proxy, urlsplit(url).hostname, "localhost"]))
     environment.setdefault("AWS_ENDPOINT_URL", url)  # Which refuses the services that it lacks.
     environment.setdefault("AWS_ENDPOINT_URL_ATHENA", url)
-    if environment.get("DUCKDB_S3_ENDPOINT") in (None, _duckdb_endpoint(url)):  # Ours is that of an outer block.
+    if environment.get("DUCKDB_S3_ENDPOINT") in (None, *map(_duckdb_endpoint, [url, *_active_urls])):
         s3_url = environment.get("AWS_ENDPOINT_URL_S3") or environment["AWS_ENDPOINT_URL"]
         environment["DUCKDB_S3_ENDPOINT"] = _duckdb_endpoint(s3_url)
         environment["DUCKDB_S3_USE_SSL"] = str(urlsplit(s3_url).scheme == "https").lower()
@@ -106,7 +109,18 @@ def redirect(url: str, grpc_endpoint: str, account: str, region: str, key_for: C
         mock.patch.object(boto3, "DEFAULT_SESSION", _default_session()),  # The real one may hold real keys.
         guard.guard(url, region, key_for),
     ):
-        yield
+        _active_urls.append(url)
+        try:
+            yield
+        finally:
+            _active_urls.remove(url)
+
+
+def _drop_endpoints_of_outer_blocks(environment: dict[str, str]) -> None:
+    """They would pass for the user's own, and keep Athena and S3 with the outer block's server."""
+    for name, value in list(environment.items()):
+        if name.startswith("AWS_ENDPOINT_URL") and value in _active_urls:
+            del environment[name]
 
 
 def _drop_ways_around(space_url: str, environment: dict[str, str]) -> None:
