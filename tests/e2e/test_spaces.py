@@ -11,11 +11,12 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import boto3
 import pytest
 
-from gluepot import Catalog, Gluepot, GluepotError, guard
+from gluepot import Catalog, Gluepot, GluepotError, guard, spaces
 from programs import ROOT, TIMEOUT_SECONDS, run
 from support import run_pytest, wait_until
 
@@ -107,6 +108,7 @@ def test_refused(glue):
     env = {"GLUEPOT_BIN_DIR": str(tmp_path), "GLUEPOT_URL": server.url}
     output = run_pytest(tmp_path, tests, env=env, returncode=1)
     assert "2 failed, 1 passed" in output
+    assert f"gluepot: a space on {server.url}, from GLUEPOT_URL" in output
     assert "This needs the command `gluepot export`" in output
     assert re.search("gluepot refusals -+\nGetTable: EntityNotFoundException", output)
 
@@ -183,6 +185,11 @@ def test_a_wrong_url_is_refused(server, form):
         pass
 
 
+def test_a_host_that_boto3_refuses_is_refused_at_once(closed_port):
+    with pytest.raises(GluepotError, match="has an underscore"), Gluepot(url=f"http://my_pot.localhost:{closed_port}"):
+        pass
+
+
 def test_what_needs_a_server_of_ones_own_is_refused_by_name(server):
     with pytest.raises(ValueError, match="sample, follow_s3"):
         Gluepot(url=server.url, sample=True, follow_s3=True)
@@ -216,6 +223,12 @@ with Gluepot(url="{server.url}"): print(flush=True); input()
         assert open_spaces(server) == 1
         owner.send_signal(signal.SIGKILL)
     wait_until(lambda: open_spaces(server) == 0)
+
+
+def test_renewals_outlast_a_test_that_blocks_sockets(server, monkeypatch):
+    monkeypatch.setattr(spaces, "_RENEWALS", spaces.IDLE_SECONDS * 100)
+    with Gluepot(url=server.url), mock.patch("socket.create_connection", side_effect=RuntimeError) as connect:
+        wait_until(lambda: connect.call_count >= 2)
 
 
 def test_a_space_that_has_ended_refuses_every_protocol(server):

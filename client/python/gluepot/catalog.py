@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 from botocore.config import Config
 
-from gluepot import moto_bridge, programs, sandbox
+from gluepot import moto_bridge, programs, sandbox, spaces
 from gluepot.errors import GluepotError
 from gluepot.results import CrawlResult, DriftResult, LintResult, Manifest, RepairResult, Reply, warnings_of_crawl
 
@@ -125,6 +125,7 @@ class Catalog:
 
     def crawl(self, name: str) -> CrawlResult:
         """Runs the crawler, after any crawl that is running already, and waits. Raises if it fails or is stopped."""
+        self._need_data_files("crawl")
         return CrawlResult.of(json.loads(self._run("--format=json", "crawl", "--", name)))
 
     def repair(
@@ -137,6 +138,7 @@ class Catalog:
         dry_run: bool = False,
     ) -> RepairResult:
         """Registers the table's folders, as MSCK REPAIR TABLE does. Raises if a partition's folder cannot be read."""
+        self._need_data_files("repair")
         options = _options(drop_missing=drop_missing, allow_empty=allow_empty, dry_run=dry_run)
         reply, failure = self._report("repair", _target(database, table), *options)
         if failure:
@@ -153,12 +155,14 @@ class Catalog:
         now: datetime.date | None = None,
     ) -> Manifest:
         """The files that a query with that partition filter would read."""
+        self._need_data_files("manifest")
         options = _options(where=where, registered=registered, now=now)
         reply, _ = self._report("manifest", _target(database, table), *options)  # The command fails for no files.
         return Manifest.of(reply)
 
     def lint(self, database: str, table: str | None = None, *, now: datetime.date | None = None) -> LintResult:
         """What makes queries fail, or go silently slow or wrong, on the table or on any of the database."""
+        self._need_data_files("lint")
         reply, failure = self._report("lint", _target(database, table), *_options(now=now))
         return LintResult.of(reply, table, failure)
 
@@ -174,6 +178,8 @@ class Catalog:
         now: datetime.date | None = None,
     ) -> DriftResult:
         """Compares the partitions, and with `files` every file too, with the table or with each of the database."""
+        if files:
+            self._need_data_files("drift(files=True)")
         required = require if isinstance(require, str) else ",".join(require)
         options = _options(files=files, require=required, where=where, registered=registered, now=now)
         reply, failure = self._report("drift", _target(database, table), *options)
@@ -313,6 +319,14 @@ class Catalog:
             yield from page[member]
             if not (token := page.get("NextToken")):
                 return
+
+    def _need_data_files(self, method: str) -> None:
+        """A space's report would lack the findings about files, and a test might take that for their absence."""
+        if spaces.is_space(self.url):
+            raise GluepotError(
+                f"`{method}` cannot run: a space, which --gluepot-url uses, has no access to data files.",
+                hint="Run this test on a server of its own, as pytest does by default.",
+            )
 
     def _command(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         options = [f"--endpoint={self.grpc_endpoint}", f"--account={self.account}", f"--region={self.region}"]

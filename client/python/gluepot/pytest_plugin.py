@@ -35,13 +35,19 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     config = session.config
     if not (url := _shared_url(config)) or hasattr(config, "workerinput") or config.getoption("collectonly"):
         return
-    setting = "--gluepot-url" if config.getoption("gluepot_url") else "GLUEPOT_URL"
+    setting = _url_setting(config)
     if config.getoption("gluepot_s3_dir"):
         raise pytest.UsageError(f"--gluepot-s3-dir cannot be used with {setting}: a space has no access to data files.")
     try:
         spaces.check_server(url)
     except GluepotError as error:
-        raise pytest.UsageError(f"{setting}: {error}") from None
+        raise pytest.UsageError(f"{setting}: {error} An empty `--gluepot-url=` has pytest start its own.") from None
+
+
+def pytest_report_header(config: pytest.Config) -> list[str]:
+    """The variable may have been left in the environment unawares."""
+    url = _shared_url(config)
+    return [f"gluepot: a space on {url}, from {_url_setting(config)}"] if url else []
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -135,6 +141,10 @@ def _shared_url(config: pytest.Config) -> str:
     """Empty for a private server, which `--gluepot-url=` asks for whatever the variable says."""
     option: str | None = config.getoption("gluepot_url")
     return config.stash[_URL_VARIABLE] if option is None else option
+
+
+def _url_setting(config: pytest.Config) -> str:
+    return "--gluepot-url" if config.getoption("gluepot_url") else "GLUEPOT_URL"
 
 
 def _account(config: pytest.Config) -> str:

@@ -33,6 +33,11 @@ def check_server(server_url: str) -> None:
     """Raises unless a server with spaces answers there. It reads no catalog."""
     if not _SERVER_URL.fullmatch(server_url):
         raise GluepotError(f"{server_url!r} is not of the form http://HOST:PORT.", hint=_WHICH_URL)
+    if "_" in server_url:
+        raise GluepotError(
+            f"boto3 refuses {server_url}, since the host's name has an underscore.",
+            hint="Give the server another name, or use its IP address.",
+        )
     reply = _ask("GET", server_url, "/spaces")
     if reply.get("__type") == "UnknownOperationException" and "Hint" in reply:
         raise GluepotError(
@@ -54,7 +59,8 @@ def open_space(server_url: str, *, awkward: bool) -> Iterator[str]:
 
     def renew() -> None:
         while not is_closing.wait(IDLE_SECONDS / _RENEWALS):
-            with contextlib.suppress(GluepotError):  # If the server stays away, the next call says so.
+            # A test may block sockets, with any exception. If the space is lost, the next call says so.
+            with contextlib.suppress(Exception):
                 _ask("GET", server_url, f"{path}/health")
 
     renewer = threading.Thread(target=renew, daemon=True)

@@ -13,10 +13,11 @@ from pyiceberg.catalog.rest import RestCatalog
 from pyiceberg.schema import Schema
 from pyiceberg.types import LongType, NestedField
 
-from gluepot import GluepotError
+from gluepot import Gluepot, GluepotError
 
 ACCOUNT, REGION = os.environ["EXPECTED_ACCOUNT"], os.environ["EXPECTED_REGION"]
 SERVERS_OWN_URL = os.environ["SERVERS_OWN_URL"]
+COMMAND = os.path.join(os.environ["GLUEPOT_BIN_DIR"], "gluepot")
 RESULTS = {"OutputLocation": "s3://lake/results/"}
 MADE_EARLY = boto3.client("glue", endpoint_url=SERVERS_OWN_URL, region_name=REGION)
 
@@ -91,8 +92,7 @@ def test_the_aws_cli_stays_in_the_space(glue):
 
 
 def test_the_command_stays_in_the_space(glue, glue_catalog, tmp_path):
-    command = os.path.join(os.environ["GLUEPOT_BIN_DIR"], "gluepot")
-    output_of(command, "call", "CreateDatabase", json.dumps({"DatabaseInput": {"Name": "child"}}))
+    output_of(COMMAND, "call", "CreateDatabase", json.dumps({"DatabaseInput": {"Name": "child"}}))
     glue_catalog.export(tmp_path / "all.jsonl")
     glue_catalog.reset()
     glue_catalog.import_files(tmp_path / "all.jsonl")
@@ -132,10 +132,30 @@ def test_the_servers_own_files_are_out_of_reach(glue, glue_catalog):
         lambda: glue_catalog.crawl("c"),
         lambda: glue_catalog.repair("db", "t", drop_missing=True),
         lambda: glue_catalog.manifest("db", "t"),
+        lambda: glue_catalog.lint("db", "t"),
+        lambda: glue_catalog.drift("db", "t", files=True),
         lambda: glue_catalog.sql("MSCK REPAIR TABLE db.t"),
     ):
         with pytest.raises(GluepotError, match=no_files):
             needs_files()
+    assert glue_catalog.drift("db", "t").partitions == 1
+    for arguments in ("crawl c", "repair db.t --drop-missing", "manifest db.t", "lint db.t", "drift db.t --files"):
+        done = subprocess.run([COMMAND, "--format=json", *arguments.split()], capture_output=True, text=True)
+        assert done.returncode != 0
+        assert no_files in done.stdout + done.stderr
     assert glue.get_crawler(Name="c")["Crawler"]["LastCrawl"]["Status"] == "FAILED"
-    assert no_files in str(glue_catalog.lint("db", "t").findings)
-    assert no_files in str(glue_catalog.drift("db", "t", files=True).findings)
+
+
+@mock_aws
+def test_a_server_of_ones_own_within_the_run_gets_every_call(glue):
+    with Gluepot(follow_s3=True) as own, own.catalog().activate():
+        s3 = boto3.client("s3", region_name="us-east-1")
+        s3.create_bucket(Bucket="lake")
+        s3.put_object(Bucket="lake", Key="t/dt=7/part.csv", Body=b"1\n")
+        athena = boto3.client("athena")
+        athena.start_query_execution(QueryString="CREATE DATABASE own", ResultConfiguration=RESULTS)
+        assert databases(boto3.client("glue")) == ["own"]
+        own.catalog().sql("CREATE EXTERNAL TABLE own.t (id int) PARTITIONED BY (dt string) LOCATION 's3://lake/t/'")
+        assert len(own.catalog().repair("own", "t").added) == 1
+        assert os.environ["DUCKDB_S3_ENDPOINT"] == own.url.replace("http://127.0.0.1", "localhost")
+    assert databases(glue) == []
