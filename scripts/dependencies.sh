@@ -241,11 +241,15 @@ install_with_conda() {
   printf '%s\n' "${missing[@]}" >>"$folder/requested"
 }
 
+# CMake takes the names of ar and strip from the compiler's. Conda-forge has them only as x86_64-conda-linux-gnu-ar.
+full_name_in_conda() { echo "$conda_build/bin/$(basename "$(readlink "$conda_build/bin/$1" || echo "$1")")"; }
+
 # Does what `micromamba activate` would, so that micromamba is needed only to install.
 activate_conda_build() {
   [[ ${CONDA_PREFIX-} != "$conda_build" ]] || return 0
-  export CONDA_PREFIX=$conda_build PATH=$conda_build/bin:$PATH CC=$conda_build/bin/cc CXX=$conda_build/bin/c++
-  export CMAKE_PREFIX_PATH=$conda_build
+  export CONDA_PREFIX=$conda_build PATH=$conda_build/bin:$PATH CMAKE_PREFIX_PATH=$conda_build
+  CC=$(full_name_in_conda cc) CXX=$(full_name_in_conda c++)
+  export CC CXX
   local hook
   for hook in "$conda_build"/etc/conda/activate.d/*.sh; do
     [[ -f $hook ]] || continue
