@@ -35,6 +35,8 @@ function(gluepot_prefer_static_dependencies)
       set_property(TARGET ${target} PROPERTY ${property} "${chosen}")
     endforeach()
   endforeach()
+  # An archive does not name what it needs, and Debian 13's libcrypto compresses.
+  target_link_libraries(OpenSSL::Crypto INTERFACE $<LINK_ONLY:ZLIB::ZLIB> $<LINK_ONLY:PkgConfig::CODECS>)
   add_link_options(LINKER:--as-needed)
 endfunction()
 
