@@ -40,7 +40,9 @@ const pb::Descriptor& PickType(const uint8_t* data) {
 
 // Null if Protobuf refuses `wire`.
 std::unique_ptr<pb::Message> ParseWire(const pb::Descriptor& type, absl::string_view wire) {
+#if GOOGLE_PROTOBUF_VERSION < 4022000
   const pb::LogSilencer quiet;
+#endif
   std::unique_ptr<pb::Message> message(pb::MessageFactory::generated_factory()->GetPrototype(&type)->New());
   return message->ParseFromArray(wire.data(), static_cast<int>(wire.size())) ? std::move(message) : nullptr;
 }

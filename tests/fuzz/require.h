@@ -1,8 +1,6 @@
 // What the fuzz targets assert with. A failure aborts, which makes libFuzzer keep the input.
 #pragma once
 
-#include <google/protobuf/stubs/common.h>
-
 #include <cstdio>
 #include <cstdlib>
 
@@ -18,10 +16,6 @@ namespace gluepot::fuzz {
 [[noreturn]] inline void Fail(const char* file, int line, const char* condition) {
   std::fprintf(stderr, "%s:%d: does not hold: %s\n", file, line, condition);
   std::abort();
-}
-
-inline bool IsUtf8(absl::string_view text) {
-  return google::protobuf::internal::IsStructurallyValidUTF8(text.data(), static_cast<int>(text.size()));
 }
 
 // The error blames the caller, gives a cause, and can be sent over either protocol.

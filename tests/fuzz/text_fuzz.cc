@@ -48,7 +48,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const gluepot::serdes::ReadAs table = gluepot::serdes::TextTable(
         "", columns, {{"field.delim", ","}, {"collection.delim", "|"}, {"input.regex", "(.*),(.*),(.*),(.+)?"}});
     fuzz::TryAsText(input, table);
-    if (!fuzz::IsUtf8(first_line)) continue;
+    if (!gluepot::IsUtf8(first_line)) continue;
     for (const char* setting : fuzz::kSettingsToTry) {
       gluepot::serdes::ReadAs changed = table;
       changed.settings[setting] = first_line;
