@@ -11,7 +11,7 @@ namespace gluepot::aids {
 namespace {
 
 TEST(WildcardsTest, MatchAsTheSystemsGlobsDo) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   const auto draw = [&] {
     constexpr absl::string_view kLetters = "aab**?\\[";
     std::string text(random() % 7, ' ');
