@@ -58,11 +58,11 @@ def server(tmp_path_factory, s3_dir):
 
 @pytest.fixture
 def start_server(tmp_path_factory):
-    """start_server(*flags, env=None) returns a Server that ends with the test, or raises ServerDidNotStart."""
+    """start_server(*flags, **options) returns a Server that ends with the test, or raises ServerDidNotStart."""
     servers = []
 
-    def start(*flags, env=None):
-        servers.append(Server(tmp_path_factory.mktemp("server"), flags, env))
+    def start(*flags, **options):
+        servers.append(Server(tmp_path_factory.mktemp("server"), flags, **options))
         return servers[-1]
 
     yield start

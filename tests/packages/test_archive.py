@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-import programs
 from installing import FILTER_OF_48, assert_self_contained, built, conda_environment, step
 from programs import ROOT, run
 
@@ -36,16 +35,15 @@ def test_the_programs_need_none_of_our_libraries(prefix):
     assert_self_contained(prefix)
 
 
-def test_the_programs_answer_the_sample_query(prefix, start_server, monkeypatch):
-    monkeypatch.setattr(programs, "BIN_DIR", prefix / "bin")
-    server = start_server("--sample")
+def test_the_programs_answer_the_sample_query(prefix, start_server):
+    server = start_server("--sample", bin_dir=prefix / "bin")
     page = server.client().get_partitions(DatabaseName="analytics", TableName="orders", Expression=FILTER_OF_48)
     assert len(page["Partitions"]) == 48
     listing = server.cli("partitions", "analytics.orders", "--format=json")
     assert len(json.loads(listing.stdout)["Partitions"]) == 1488
 
 
-def test_the_programs_run_on_the_runtimes_that_the_wheels_tag_promises(unpacked, start_server, monkeypatch, tmp_path):
+def test_the_programs_run_on_the_runtimes_that_the_wheels_tag_promises(unpacked, start_server, tmp_path):
     """Those of Amazon Linux 2023 and RHEL 9: glibc 2.34, and the C++ runtime of GCC 11."""
     assert "manylinux_2_34_" in built("*manylinux*.whl").name
     sysroot = {"x86_64": "sysroot_linux-64", "aarch64": "sysroot_linux-aarch64"}[platform.machine()]
@@ -55,8 +53,7 @@ def test_the_programs_run_on_the_runtimes_that_the_wheels_tag_promises(unpacked,
         command = [loader, "--library-path", f"{old}/lib:{loader.parent}", unpacked / "bin" / program]
         (tmp_path / program).write_text(f'#!/bin/sh\nexec {shlex.join(map(str, command))} "$@"\n')
         (tmp_path / program).chmod(0o755)
-    monkeypatch.setattr(programs, "BIN_DIR", tmp_path)
-    server = start_server("--sample")
+    server = start_server("--sample", bin_dir=tmp_path)
     loaded = Path(f"/proc/{server.process.pid}/maps").read_text()
     assert f"{old}/lib/libstdc++" in loaded
     assert not re.search(r" (/usr)?/lib\S*\.so", loaded)

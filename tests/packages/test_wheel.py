@@ -6,7 +6,6 @@ import sys
 
 import pytest
 
-import programs
 from chroots import Chroot
 from installing import FILTER_OF_48, assert_self_contained, built, conda_environment, step
 from programs import ROOT, run
@@ -77,9 +76,9 @@ def test_a_users_tests_pass(venv, tmp_path):
     assert "2 passed" in done.stdout, done.stdout + done.stderr
 
 
-def test_both_commands_are_installed(venv, start_server, monkeypatch):
-    monkeypatch.setattr(programs, "BIN_DIR", venv / "bin")
-    listing = start_server("--sample").cli("partitions", "analytics.orders", "--where", FILTER_OF_48, "--format=json")
+def test_both_commands_are_installed(venv, start_server):
+    server = start_server("--sample", bin_dir=venv / "bin")
+    listing = server.cli("partitions", "analytics.orders", "--where", FILTER_OF_48, "--format=json")
     assert len(json.loads(listing.stdout)["Partitions"]) == 48
 
 

@@ -11,9 +11,8 @@ import sys
 
 import pytest
 
-import programs
 from chroots import Chroot
-from programs import ROOT
+from programs import BIN_DIR, ROOT
 from shapes import TABLE, add_partitions, create_table, listed
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="it compares Arm with x86-64")
@@ -70,7 +69,7 @@ def bin_dirs(system, tmp_path_factory):
         command = shlex.join(map(str, [*emulator, system.checkout / BUILD / "bin" / name]))
         (folder / name).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
         (folder / name).chmod(0o755)
-    return {"arm": folder, "x86": programs.BIN_DIR}
+    return {"arm": folder, "x86": BIN_DIR}
 
 
 def test_the_unit_tests_pass(system):
@@ -102,25 +101,23 @@ def answers_of(server):
 
 
 @pytest.mark.parametrize(("writer", "reader"), [("x86", "arm"), ("arm", "x86")])
-def test_a_data_folder_moves_to_the_other_processor(bin_dirs, start_server, monkeypatch, tmp_path, writer, reader):
+def test_a_data_folder_moves_to_the_other_processor(bin_dirs, start_server, tmp_path, writer, reader):
     flags = ["--data-dir", tmp_path / "data"]
     descriptor = {"StorageDescriptor": {"Columns": [{"Name": "größe", "Type": "double"}]}}
-    monkeypatch.setattr(programs, "BIN_DIR", bin_dirs[writer])
-    server = start_server("--sample", *flags)
+    server = start_server("--sample", *flags, bin_dir=bin_dirs[writer])
     create_table(server.client(), "shop:string", "n:bigint", indexes={"by_number": ["n"]})
     add_partitions(server.client(), ROWS[::2], **descriptor)
     assert server.stop() == 0
 
     # The first half is now in table files. The second will be in the log alone.
-    server = start_server(*flags)
+    server = start_server(*flags, bin_dir=bin_dirs[writer])
     add_partitions(server.client(), ROWS[1::2], **descriptor)
     written = answers_of(server)
     first_page = server.client().get_partitions(**TABLE, MaxResults=25)
     server.kill()
     assert list(tmp_path.glob("data/store/*.sst"))
 
-    monkeypatch.setattr(programs, "BIN_DIR", bin_dirs[reader])
-    server = start_server(*flags)
+    server = start_server(*flags, bin_dir=bin_dirs[reader])
     read = answers_of(server)
     assert read == written
     assert read["check"] == f"Tables: 2. Partitions: {1488 + len(ROWS)}. Problems: 0.\n"
