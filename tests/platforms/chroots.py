@@ -71,6 +71,7 @@ class Chroot:
         """The command line that runs `words` in the system. Its mounts end with it."""
         user_id = 0 if as_root else self._user_id
         settings = _HOSTS_SETTINGS | dict.fromkeys(_CERTIFICATE_VARIABLES, _CERTIFICATES)
+        settings["CCACHE_COMPILERCHECK"] = "content"  # A compiler that is installed afresh has a new date.
         settings["MAMBA_ROOT_PREFIX"] = f"{self._home}/.cache/mamba"
         settings |= {"HOME": self._home, "LANG": "C.UTF-8", "PATH": "/usr/local/bin:/usr/bin:/usr/sbin"} | (env or {})
         mounts = [path for inside, outside in self._mounts.items() for path in (outside, inside)]
