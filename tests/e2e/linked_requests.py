@@ -3,8 +3,8 @@
 That database has, or leads to, the Hive table t, the projected table p, the Iceberg table i and the function f.
 """
 
+from column_statistics import entry
 from iceberg_rest import NEW_TABLE, set_properties
-from test_statistics import entry
 
 OPTIMIZER = {"TableOptimizerConfiguration": {"roleArn": "arn:aws:iam::123456789012:role/r", "enabled": True}}
 STATISTICS = {"ColumnStatisticsList": [entry("id") | {"AnalyzedTime": 1}]}

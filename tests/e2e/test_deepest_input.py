@@ -21,8 +21,8 @@ from lakes import (
     write,
 )
 from programs import DEFAULT_ACCOUNT, Server
+from raw_calls import Grpc, Http
 from shapes import TABLE, add_partitions, create_table
-from test_bad_input import Grpc, Http
 
 THREAD_STACK_KIB_ON_MACOS = 512
 TOO_DEEP = 512

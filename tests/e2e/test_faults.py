@@ -13,9 +13,9 @@ from botocore.exceptions import ClientError
 from descriptors import pool_of
 from gluepot import GluepotError
 from lakes import create_crawler, last_crawl
+from raw_http import Connection, call, signed
 from shapes import TABLE, add_partitions, create_table, index_states
 from support import refused, wait_until
-from test_http import Connection, call, signed
 
 GET = {"DatabaseName": "db", "Name": "t"}
 INDEX = {"IndexName": "by_k", "Keys": ["k"]}

@@ -12,22 +12,14 @@ import time
 
 import pytest
 
+from cli_output import lines, succeeded
+from column_statistics import DATA, entry
 from gluepot import Gluepot, GluepotError
 from programs import BIN_DIR, TIMEOUT_SECONDS, ServerDidNotStart, run
 from shapes import TABLE, add_partitions, columns, create_table, listed
-from test_statistics import DATA, entry
 
 ELSEWHERE = "--region=eu-west-1"
 DESCRIPTOR = {"Columns": columns("a:int"), "Location": 's3://b/é😀"\\/', "Parameters": {"z": "1", "a": ""}}
-
-
-def succeeded(done):
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def lines(*records):
-    return "".join(json.dumps(record) + "\n" for record in records)
 
 
 def table(*keys, **members):

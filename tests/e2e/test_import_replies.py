@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
+from cli_output import lines, succeeded
 from programs import run
 from shapes import TABLE, add_partitions, create_table
-from test_fixtures import lines, succeeded
 
 ELSEWHERE = "--region=eu-west-1"
 CRAWLER = {"Role": "r", "DatabaseName": "db", "Targets": {"S3Targets": [{"Path": "s3://b"}]}}

@@ -16,13 +16,13 @@ from athena.test_athena_api import client_of
 from iceberg_rest import NEW_TABLE, Rest
 from lakes import create_crawler, last_crawl, projection, write_parquet
 from linked_requests import ON_WHOLE_CATALOGS, OPTIMIZER, STATISTICS, athena_calls, calls, rest_requests, statements
+from policy_documents import DENIED, WITH_MFA, document, statement
 from programs import DEFAULT_ACCOUNT, DEFAULT_REGION, ROOT, Server
+from raw_calls import Grpc, Http, paths_in
+from raw_http import signed
+from resource_links import link_database, link_table
 from shapes import TABLE, add_partitions, columns, create_table
 from support import refused
-from test_bad_input import Grpc, Http, paths_in
-from test_http import signed
-from test_links import link_database, link_table
-from test_permissions import DENIED, WITH_MFA, document, statement
 
 # The access keys. The first has no policy.
 OWNER, BOTH_ENDS, LINK_ONLY = "owner", "both-ends", "link-only"

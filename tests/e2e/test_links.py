@@ -5,27 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from column_statistics import entry
 from gluepot import GluepotError
 from lakes import create_crawler, json_of, last_crawl, write_parquet
+from resource_links import link_database, link_table
 from shapes import TABLE, add_partitions, columns, create_table, index_states, listed
 from support import refused, wait_until
-from test_statistics import entry
 
 INVALID = "InvalidInputException"
 NOT_FOUND = "EntityNotFoundException"
 BY_DATABASE_LINK = {"DatabaseName": "link", "TableName": "t"}
 BY_TABLE_LINK = {"DatabaseName": "home", "TableName": "l"}
 either_link = pytest.mark.parametrize("linked", [BY_DATABASE_LINK, BY_TABLE_LINK], ids=["database", "table"])
-
-
-def link_database(glue, name, target, **more):
-    glue.create_database(DatabaseInput={"Name": name, "TargetDatabase": {"DatabaseName": target, **more}})
-
-
-def link_table(glue, name, target, **more):
-    (database, table), (target_database, target_table) = name.split("."), target.split(".")
-    identifier = {"DatabaseName": target_database, "Name": target_table, **more}
-    glue.create_table(DatabaseName=database, TableInput={"Name": table, "TargetTable": identifier})
 
 
 def table_at(glue, name):

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from lakes import create_crawler, json_of, write
+from raw_calls import Grpc, Http
 from shapes import TABLE, create_table
 from support import needs_linux
-from test_bad_input import Grpc, Http
 
 pytestmark = [
     needs_linux("a process's peak memory and prlimit"),

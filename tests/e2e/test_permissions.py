@@ -8,23 +8,14 @@ import pytest
 from descriptors import pool_of
 from gluepot import Gluepot, GluepotError
 from lakes import create_crawler
+from policy_documents import DENIED, WITH_MFA, document, passing, statement
+from raw_calls import required_members
+from raw_http import Connection, call, signed
 from shapes import TABLE, create_table
 from support import refused
-from test_bad_input import required_members
-from test_http import Connection, call, signed
 
-DENIED = "AccessDeniedException"
 TO_TABLE = ("catalog", "database/db", "table/db/t")
 FUNCTION = {"DatabaseName": "db", "FunctionName": "f"}
-
-
-def statement(actions, *resources, effect="Allow"):
-    arns = [f"arn:aws:glue:*:*:{resource}" for resource in resources]
-    return {"Effect": effect, "Action": [f"glue:{action}" for action in actions.split()], "Resource": arns or "*"}
-
-
-def document(*statements):
-    return {"Version": "2012-10-17", "Statement": list(statements)}
 
 
 @pytest.fixture
@@ -119,15 +110,8 @@ def test_every_operation_has_its_resources_decided(server, attach, account):
             assert reply.body.get("__type") == DENIED, (method.name, reply.body)
 
 
-def passing(effect="Allow", resource="arn:aws:iam::*:role/etl", **more):
-    return {"Effect": effect, "Action": "iam:PassRole", "Resource": resource, **more}
-
-
 def passed_to(comparison, service):
     return {comparison: {"iam:PassedToService": service}}
-
-
-WITH_MFA = {"Bool": {"aws:MultiFactorAuthPresent": "true"}}
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 
 from gluepot import GluepotError
 from lakes import create_crawler
+from policy_documents import DENIED, WITH_MFA, document, statement
 from support import refused
-from test_permissions import DENIED, WITH_MFA, document, statement
 
 UNDECIDED = "InvalidInputException"
 

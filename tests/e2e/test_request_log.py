@@ -7,9 +7,9 @@ import grpc
 import pytest
 
 from gluepot import GluepotError
+from raw_http import Connection, call, signed
 from shapes import TABLE, add_partitions, create_table
 from support import refused
-from test_http import Connection, call, signed
 
 
 def test_a_full_scan_is_told_from_an_indexed_read(glue, catalog):

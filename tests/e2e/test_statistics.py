@@ -1,31 +1,15 @@
 """Column statistics of tables and partitions."""
 
-import datetime
 import functools
 import types
 
 import pytest
 
+from column_statistics import DATA, entry
 from shapes import TABLE, add_partitions, create_table
 from support import refused
 
-TIME = datetime.datetime(2026, 7, 10, 9, 30, 0, 250_000, tzinfo=datetime.UTC)
-COUNTS = {"NumberOfNulls": 1, "NumberOfDistinctValues": 2}
-DATA = {
-    "BOOLEAN": {"NumberOfTrues": 0, "NumberOfFalses": 2, "NumberOfNulls": 3},
-    "DATE": {"MinimumValue": datetime.datetime(1969, 1, 1, tzinfo=datetime.UTC), "MaximumValue": TIME, **COUNTS},
-    "DECIMAL": {"MinimumValue": {"UnscaledValue": b"\xff\x00\x85", "Scale": 2}, **COUNTS},
-    "DOUBLE": {"MinimumValue": -0.1, "MaximumValue": 1e300, **COUNTS},
-    "LONG": {"MinimumValue": -(2**63), "MaximumValue": 2**63 - 1, **COUNTS},
-    "STRING": {"MaximumLength": 9, "AverageLength": 4.5, **COUNTS},
-    "BINARY": {"MaximumLength": 9, "AverageLength": 4.5, "NumberOfNulls": 0},
-}
 ABSENT = {"ErrorCode": "EntityNotFoundException", "ErrorMessage": "Statistics do not exist for this column"}
-
-
-def entry(name, kind="LONG"):
-    data = {"Type": kind, f"{kind.title()}ColumnStatisticsData": DATA[kind]}
-    return {"ColumnName": name, "ColumnType": kind.lower(), "AnalyzedTime": TIME, "StatisticsData": data}
 
 
 def statistics_of(glue, *values):

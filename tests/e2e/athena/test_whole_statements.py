@@ -9,8 +9,8 @@ import pytest
 
 from gluepot import GluepotError
 from iceberg_rest import Rest
+from policy_documents import document, statement
 from support import wait_until
-from test_permissions import document, statement
 
 COUNT = 251
 SEED = 3  # At a share of 0.5, it strikes the second call.

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from lakes import columns
+from policy_documents import document, statement
 from support import refused
-from test_permissions import document, statement
 
 pytestmark = pytest.mark.usefixtures("rest")
 

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from iceberg_rest import ID, NEW_TABLE, TABLE, TABLES, Rest, append_updates, set_properties
-from test_permissions import document, statement
+from policy_documents import document, statement
 
 
 def test_config_and_prefixes(rest, account):
