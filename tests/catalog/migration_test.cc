@@ -1,5 +1,5 @@
-// tests/e2e/test_data_folder.py opens a folder that release 0.1.0 wrote. This cuts the power at each step of a
-// migration.
+// tests/e2e/durability/test_data_folder.py opens a folder that release 0.1.0 wrote. This cuts the power at each step of
+// a migration.
 #include "server/fixtures/migration.h"
 
 #include <gmock/gmock.h>

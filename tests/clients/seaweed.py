@@ -10,8 +10,8 @@ import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
+from checks import wait_until
 from installed import SEAWEED
-from support import wait_until
 
 ACCESS_KEY, SECRET_KEY = "seaweed-dummy", "seaweed/dummy+secret"
 

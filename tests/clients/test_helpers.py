@@ -10,10 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from checks import wait_until
 from gluepot import Catalog, Gluepot
 from installed import GO_MODULES, JUNIT, NODE_MODULES, QUICK_JVM_FLAGS
 from programs import BIN_DIR, READY_LINE, ROOT, run
-from support import wait_until
 
 
 def build_java(folder):

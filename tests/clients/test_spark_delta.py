@@ -1,7 +1,7 @@
 """Spark with Delta tables, which it registers through AWS's metastore client."""
 
+from checks import refused
 from manual import snippets
-from support import refused
 
 
 def test_create_change_read_drop(start_spark, server, glue, database, tmp_path):

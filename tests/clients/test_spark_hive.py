@@ -6,8 +6,8 @@ import pytest
 from py4j.protocol import Py4JJavaError
 from pyspark.errors import AnalysisException
 
+from checks import refused
 from manual import snippets
-from support import refused
 
 ORDERS = [(1, "north", 2025, "2025-12-31"), (2, "north", 2026, "2026-01-01"), (3, "south", 2026, "2026-01-02")]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from checks import refused
 from manual import snippets
-from support import refused
 
 
 @pytest.fixture(scope="module")

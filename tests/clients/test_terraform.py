@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from checks import refused
 from installed import CONDA
 from manual import exported, snippets
 from programs import DEFAULT_ACCOUNT, DEFAULT_REGION, run
-from support import refused
 
 
 @pytest.fixture

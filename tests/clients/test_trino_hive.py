@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from trino.exceptions import TrinoUserError
 
-from support import refused
+from checks import refused
 
 NULL = "__HIVE_DEFAULT_PARTITION__"
 

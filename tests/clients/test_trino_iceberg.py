@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from trino.exceptions import TrinoQueryError
 
-from support import refused
+from checks import refused
 
 WRITERS = 4
 MAX_ROUNDS = 25

@@ -2,9 +2,9 @@
 
 import duckdb
 
+from checks import run_pytest
 from lakes import write_parquet
 from pages import examples, run_shell
-from support import run_pytest
 
 PAGE = "docs/lake.md"
 

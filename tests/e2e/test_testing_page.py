@@ -1,7 +1,7 @@
 """Runs the examples of docs/testing.md."""
 
+from checks import run_pytest
 from pages import examples, run_shell
-from support import run_pytest
 
 PAGE = "docs/testing.md"
 

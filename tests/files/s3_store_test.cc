@@ -1,4 +1,4 @@
-// What no command shows by itself. tests/e2e/test_s3.py has the rest.
+// What no command shows by itself. tests/e2e/lake/test_s3.py has the rest.
 
 #include "server/files/s3/s3_store.h"
 

@@ -21,13 +21,13 @@ BUILD = "build/arm64"
 
 # The README's query and explain, and then what leans most on bytes and numbers.
 END_TO_END_FILES = [
-    "test_sample.py",
-    "test_get_partitions.py",
-    "test_statistics.py",
-    "test_users_text.py",
-    "test_lint_text.py",
-    "test_lint_json.py",
-    "test_typed_files.py",
+    "glue/test_sample.py",
+    "glue/test_get_partitions.py",
+    "glue/test_statistics.py",
+    "server/test_users_text.py",
+    "lake/test_lint_text.py",
+    "lake/test_lint_json.py",
+    "lake/test_typed_files.py",
 ]
 
 # Bytes on both sides of 0x80, in text and in the encoding of numbers.

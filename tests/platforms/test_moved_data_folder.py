@@ -4,11 +4,11 @@ import itertools
 
 import pytest
 
+from checks import wait_until
 from damage import flip_byte, table_files
 from plain_client import assert_consistent
 from programs import BIN_DIR, Server, run
 from shapes import TABLE, add_partitions, create_table, listed
-from support import wait_until
 
 # So many that dropping their table deletes a range, and not each key.
 MANY_ROWS = [[f"{n:04}"] for n in range(1500)]

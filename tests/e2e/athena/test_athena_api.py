@@ -5,22 +5,15 @@ import urllib.error
 import urllib.request
 import uuid
 
-import boto3
 import pyathena
 import pytest
-from botocore.config import Config
 from botocore.exceptions import ClientError
 
+from athena_client import client_of
+from checks import refused, run_pytest
 from mock_s3 import MockS3
-from support import refused, run_pytest
 
 CREATE = "CREATE EXTERNAL TABLE db.t (id int) PARTITIONED BY (n int) LOCATION 's3://b/t'"
-
-
-def client_of(server, key="123456789012"):
-    config = Config(retries={"total_max_attempts": 1}, parameter_validation=False)
-    session = boto3.Session(key, "dummy", region_name="us-east-1")
-    return session.client("athena", endpoint_url=server.url, config=config)
 
 
 @pytest.fixture(params=["rest", "target"])

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from checks import wait_until
 from gluepot import GluepotError
 from iceberg_rest import Rest
 from policy_documents import document, statement
-from support import wait_until
 
 COUNT = 251
 SEED = 3  # At a share of 0.5, it strikes the second call.

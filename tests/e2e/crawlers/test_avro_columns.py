@@ -6,9 +6,9 @@ import random
 import avro.schema
 import pytest
 
+from checks import refused
 from lakes import avro_bytes, crawl, create_crawler, types, write
 from registries import SCHEMA, create_schema
-from support import refused
 
 PRIMITIVES = {"boolean": "boolean", "int": "int", "long": "bigint", "float": "float", "double": "double"}
 PRIMITIVES |= {"bytes": "binary", "string": "string", "fixed": "binary", "enum": "string"}

@@ -2,8 +2,8 @@
 
 import pytest
 
+from checks import refused
 from lakes import create_crawler, failure, types, write
-from support import refused
 
 KINDS = {
     "CsvClassifier": {"Delimiter": ":", "Header": ["a"]},

@@ -5,12 +5,12 @@ import threading
 
 import pytest
 
+from checks import refused, wait_until
 from gluepot.catalog import Catalog
 from lakes import create_crawler, last_crawl, parquet_bytes, write
 from mock_s3 import MockS3
 from policy_documents import document, passing, statement
 from programs import DEFAULT_ACCOUNT, TIMEOUT_SECONDS
-from support import refused, wait_until
 
 TARGETS = {"S3Targets": [{"Path": "s3://lake/t"}]}
 

@@ -7,10 +7,10 @@ import threading
 
 import pytest
 
+from checks import needs_linux
 from lakes import avro_bytes, crawl, create_crawler, findings, last_crawl, parquet_bytes, types, write
 from mock_s3 import MockS3
 from repairs import create_table, registered
-from support import needs_linux
 
 CSV = "id,name\n1,x\n"
 DELETES = {"SchemaChangePolicy": {"DeleteBehavior": "DELETE_FROM_DATABASE"}}

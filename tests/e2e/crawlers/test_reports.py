@@ -9,10 +9,10 @@ import textwrap
 
 import pytest
 
+from checks import run_pytest, unpack
 from gluepot import Catalog, GluepotError
 from lakes import crawl, create_crawler, json_of, last_crawl, write
 from programs import BIN_DIR, TIMEOUT_SECONDS
-from support import run_pytest, unpack
 
 CSV = "id,name\n1,x\n"
 PICTURE = b"\x89PNG\0\0"

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
+from checks import refused
 from lakes import crawl, create_crawler, last_crawl, write
-from support import refused
 
 DAILY = "cron(15 12 * * ? *)"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import refused
+from checks import refused
 
 ROLE = {"roleArn": "arn:aws:iam::123456789012:role/r", "enabled": True}
 

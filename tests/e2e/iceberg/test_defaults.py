@@ -13,8 +13,8 @@ from pyiceberg.table.metadata import TableMetadataUtil
 from pyiceberg.types import IcebergType
 from pyiceberg.utils.datetime import timestamp_to_nanos, timestamptz_to_nanos
 
+from checks import refused
 from iceberg_rest import ID, NEW_TABLE, TABLE, TABLES, set_properties
-from support import refused
 
 FORMAT_3 = {"format-version": "3"}
 # PyIceberg loads no default of these types, though the specification has them. It can judge their text.

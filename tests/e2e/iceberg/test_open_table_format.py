@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from checks import refused
 from lakes import columns
 from policy_documents import document, statement
-from support import refused
 
 pytestmark = pytest.mark.usefixtures("rest")
 

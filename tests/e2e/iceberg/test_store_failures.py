@@ -5,9 +5,9 @@ import resource
 import pytest
 from botocore.exceptions import ClientError
 
+from checks import needs_linux
 from iceberg_rest import NEW_TABLE, TABLE, TABLES, Rest, set_properties
 from mock_s3 import MockS3
-from support import needs_linux
 
 ACCOUNT = "123456789012"
 COMMIT = {"updates": [set_properties(a="1")]}

@@ -10,9 +10,9 @@ import pyarrow as pa
 from pyiceberg.catalog import load_catalog
 from pyiceberg.exceptions import CommitFailedException
 
+from checks import run_pytest, wait_until
 from iceberg_rest import NEW_TABLE, TABLE, TABLES, Rest, append_updates, set_properties
 from programs import DEFAULT_REGION
-from support import run_pytest, wait_until
 
 SCHEMA = pa.schema([("id", pa.int64())])
 

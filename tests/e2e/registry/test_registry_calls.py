@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from checks import refused
 from registries import LATEST, SCHEMA, create_schema, number, record, register, versions
-from support import refused
 
 NOT_FOUND, INVALID = "EntityNotFoundException", "InvalidInputException"
 REGISTRY = {"RegistryId": {"RegistryName": "r"}}

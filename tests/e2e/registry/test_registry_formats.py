@@ -5,8 +5,8 @@ import json
 
 import pytest
 
+from checks import refused
 from registries import SCHEMA, create_schema, number, passes, record, register
-from support import refused
 
 
 def fault_in(glue, data_format, definition):

@@ -8,9 +8,9 @@ from aws_schema_registry.avro import AvroSchema
 from aws_schema_registry.exception import SchemaRegistryException
 from aws_schema_registry.jsonschema import JsonSchema
 
+from checks import refused, run_pytest
 from lakes import json_of
 from registries import LATEST, SCHEMA, create_schema, number, record, register, versions
-from support import refused, run_pytest
 
 AVRO = {
     "id": "long",

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import refused, unpack
+from checks import refused, unpack
 
 
 def avro(*fields):

@@ -11,10 +11,10 @@ from botocore.config import Config
 from moto import mock_aws
 from moto.server import ThreadedMotoServer
 
+from checks import refused
 from gluepot import GluepotError
 from lakes import crawl, create_crawler, last_crawl, parquet_bytes
 from programs import BIN_DIR, run
-from support import refused
 
 ACCOUNT = os.environ.get("MOTO_ACCOUNT_ID", "123456789012")
 # No such name can resolve.

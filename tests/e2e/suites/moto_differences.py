@@ -6,9 +6,9 @@ import boto3
 import pytest
 from moto import mock_aws
 
+from checks import refused
 from lakes import columns
 from programs import ROOT
-from support import refused
 
 PAGE = "docs/moto.md"
 TABLE = {"DatabaseName": "db", "TableName": "t"}
