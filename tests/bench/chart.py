@@ -6,7 +6,7 @@ from report import duration
 
 WIDTH, HEIGHT = 760, 420
 LEFT, RIGHT, TOP, BOTTOM = 80, 560, 60, 360
-LABELS = {"moto": "moto, 48 matches", "scan": "gluepot, full scan", "index": "gluepot, 48 by index"}
+LABELS = {"moto": "moto, 48 matches", "scan": "gluepot, skipping scan", "index": "gluepot, 48 by index"}
 LIGHT = {
     "paper": "#ffffff",
     "ink": "#1f2328",

@@ -69,13 +69,14 @@ def run(lab):
     few, many = 5_000, 50_000
     for name, content in file_in_each_format().items():
         (base, base_peak), (seconds, peak) = (_crawl_copies(lab, content, files) for files in (few, many))
-        yield Row(f"Crawling a file of {many:,}, {name}", duration, seconds, f"of {few:,}", base, at_most(1.5))
-        yield Row("Peak memory of that crawl", size, peak, f"of {few:,}", base_peak, at_most(1.2))
+        label = f"{many:,} {name} files"
+        yield Row(f"{label}: time for each", duration, seconds, f"of {few:,}", base, at_most(1.5))
+        yield Row(f"{label}: peak memory", size, peak, f"of {few:,}", base_peak, at_most(1.2))
 
     for name, content_of in {"CSV with one empty column": _csv, "JSON with optional fields": _json}.items():
         for partitions in [10_000] if lab.quick else [10_000, 80_000]:
             alike, alike_peak = _crawl_partitions(lab, content_of, partitions)
             seconds, peak = _crawl_partitions(lab, content_of, partitions, random.Random(partitions))
-            label = f"Crawling a partition of {partitions:,}, {COLUMNS} columns, {name}"
-            yield Row(label, duration, seconds, "alike files", alike, at_most(4))
-            yield Row("Peak memory of that crawl", size, peak, "alike files", alike_peak, at_most(2))
+            label = f"{partitions:,} partitions of {COLUMNS} columns, {name}"
+            yield Row(f"{label}: time for each", duration, seconds, "alike files", alike, at_most(4))
+            yield Row(f"{label}: peak memory", size, peak, "alike files", alike_peak, at_most(2))

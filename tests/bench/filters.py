@@ -36,12 +36,12 @@ def _sizes(lab):
 def scan(lab):
     for count in _sizes(lab):
         times = _beside_iterator(lab, count, partial(median_latency, lab, "scan", count))
-        yield Row(f"Full scan of {count:,}", *times, faster(10))
+        yield Row(f"Skipping scan of {count:,}", *times, faster(10))
 
 
 def unskippable(lab):
     times = _beside_iterator(lab, MEDIUM, partial(_latency, ["hour LIKE '%99'"], 0, laps=15))
-    yield Row(f"A filter that can skip none of {MEDIUM:,}", *times, at_most(1.5))
+    yield Row(f"Full scan of {MEDIUM:,}, which can skip no key", *times, at_most(1.5))
 
     # The key's name is short so that the ORs fit Glue's 2,048 characters. The values fall between the stored ones.
     shape = Shape(TABLE, {"dt": "string", "id": "string"}, lambda n: [day(n // 100), f"{n % 100:02}"], columns=1)

@@ -52,7 +52,9 @@ def tables(lab):
 
         yield Row(f"SearchTables over {count:,}, pages of 100", *beside_get_tables(3, 100), at_most(3))
         by_time = [{"FieldName": "UpdateTime", "Sort": "DESC"}]
-        yield Row("The same by UpdateTime, pages of 1,000", *beside_get_tables(1, 1000, SortCriteria=by_time))
+        yield Row(
+            "SearchTables sorted by UpdateTime, pages of 1,000", *beside_get_tables(1, 1000, SortCriteria=by_time)
+        )
 
         done = cli.run(server, "tables", DATABASE, format="text", mark=b"\ntable_")
     if done.marks != count:

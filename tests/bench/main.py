@@ -27,7 +27,7 @@ import writes
 from driver import output_of
 from lab import Lab, say
 from programs import BIN_DIR, ROOT, ServerDidNotStart
-from report import ClientRow, LoadRow, OperationRow, Row, tables
+from report import ClientRow, OperationRow, sections, tables
 from servers import MOTO_BIN, BenchError
 
 OUTPUT = ROOT / "build/bench"
@@ -61,7 +61,27 @@ PARTS = {
     "date": filters.date_key,
     "commands": footprint.commands,
 }
+# The tables of docs/performance.md, and the parts that fill each. The sweep has a page of its own.
+SUBJECTS = {
+    "Beside moto": ["moto", "start"],
+    "Large tables": ["scale", "backfill", "disk"],
+    "Filters that no index serves": ["scan", "date", "filters"],
+    "Pages and listings": ["page", "segments", "tables", "drain"],
+    "Small calls, and calls that overlap": ["ceiling", "writes", "statistics", "mixed"],
+    "Tests and fixtures": ["fixture", "changes"],
+    "Commands over a whole catalog": ["commands"],
+    "Repair": ["repair"],
+    "Athena": ["athena"],
+    "Crawls": ["crawls"],
+    "Checking data files": ["readable"],
+    "Iceberg": ["iceberg"],
+    "The Schema Registry": ["registry"],
+    "Under ghz": ["ghz"],
+}
+if _unplaced := PARTS.keys() - {"sweep"}.union(*SUBJECTS.values()):
+    sys.exit(f"gluepot: SUBJECTS has no table for: {', '.join(sorted(_unplaced))}")
 FIGURES = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", re.DOTALL)
+CHART = "### Latency against table size\n\n![By index, by a skipping scan, and on moto](latency.svg)"
 RUN_SECONDS = 1800
 
 
@@ -106,13 +126,13 @@ def describe_run(arguments):
 
 
 def measure(lab, names):
-    """Returns the rows, and the parts that failed. One that fails does not stop the others."""
-    rows, failed = [], []
+    """Returns the rows of each part, and the parts that failed. One that fails does not stop the others."""
+    rows, failed = {name: [] for name in PARTS}, []
     for name in names:
         say(f"measuring {name}")
         try:
             for row in PARTS[name](lab):
-                rows.append(row)
+                rows[name].append(row)
         except (BenchError, ServerDidNotStart, OSError, subprocess.TimeoutExpired) as error:
             say(f"{name} failed: {error}")
             failed.append(name)
@@ -139,14 +159,15 @@ def main():
     with Lab(OUTPUT, arguments.quick) as lab:
         rows, failed = measure(lab, [name for name in PARTS if name in (arguments.parts or PARTS)])
 
-    results = f"{heading}\n\n{tables(rows, Row, LoadRow)}\n"
-    swept = tables(rows, OperationRow, ClientRow)
+    by_subject = {subject: [row for name in names for row in rows[name]] for subject, names in SUBJECTS.items()}
+    results = f"{heading}\n\n{sections(by_subject)}\n"
+    swept = tables(rows["sweep"], OperationRow, ClientRow)
     print(f"{results}\n{swept}".rstrip())
     calls = f"{heading}\n\n{swept}\n"
     (OUTPUT / "calls.md").write_text(calls, encoding="utf-8")
     if lab.latencies.keys() == chart.LABELS.keys():
         (OUTPUT / "latency.svg").write_text(chart.draw(lab.latencies), encoding="utf-8")
-        results += "\n![Latency against table size: by index, by full scan, and on moto](latency.svg)\n"
+        results += f"\n{CHART}\n"
     (OUTPUT / "results.md").write_text(results, encoding="utf-8")
     if failed:
         sys.exit(f"gluepot: failed: {', '.join(failed)}")

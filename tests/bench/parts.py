@@ -42,7 +42,7 @@ def page(lab):
     )
     yield Row("Page of 1,000, server CPU, gRPC", duration, over_grpc, "bare MultiGet", floor, at_most(2))
     yield Row("Page of 1,000, server CPU, JSON", duration, over_json, "bare MultiGet", floor, at_most(5))
-    yield Row("Page of 1,000, server CPU, JSON", duration, over_json, "gRPC", over_grpc, at_most(1.3))
+    yield Row("Page of 1,000, server CPU, JSON against gRPC", duration, over_json, "gRPC", over_grpc, at_most(1.3))
 
 
 def ceiling(lab):
@@ -51,7 +51,7 @@ def ceiling(lab):
         calls = ["health", *h2load.READS]
         health, *rates = interleave(lab.rounds, *(partial(measure, lab, server, call) for call in calls))
         for call, ours in zip(calls[1:], rates, strict=True):
-            yield Row(f"{call} under h2load, {transport}", rate, ours, "health", health, at_least(0.4))
+            yield Row(f"{call} over {transport}", rate, ours, "health", health, at_least(0.4))
 
 
 def scale(lab):
@@ -60,9 +60,9 @@ def scale(lab):
     index = lab.latencies["index"] = dict(zip(servers, interleave(lab.rounds, *sides), strict=True))
     for count in lab.sizes[1:]:
         target = {LARGE: at_most(1.3), HUGE: at_most(2)}.get(count)
-        yield Row(f"48 of {count:,} by index", duration, index[count], f"of {SMALL:,}", index[SMALL], target)
+        yield Row(f"Indexed query of {count:,}", duration, index[count], f"of {SMALL:,}", index[SMALL], target)
     cpu = warm(lab, "index", MEDIUM, servers[MEDIUM]).cpu
-    yield Row(f"48 of {MEDIUM:,} by index, server CPU", duration, cpu)
+    yield Row(f"Indexed query of {MEDIUM:,}, server CPU", duration, cpu)
 
     lab.latencies["scan"] = {
         count: drive("scan", count, server, warm_up=1, calls=max(3, LARGE // count)).p50
@@ -96,7 +96,7 @@ def backfill(lab):
     server.call("DeletePartitionIndex", **table, IndexName="by_hour_dt")
     target = at_most(0.25) if lab.large == LARGE else None
     yield Row(f"Backfill of {lab.large:,}", duration, seconds, "loading", sum(lab.load_seconds[lab.large]), target)
-    yield Row("Slowest indexed read during it", duration, reads.max)
+    yield Row("Slowest indexed read during the backfill", duration, reads.max)
 
 
 def mixed(lab):
@@ -125,5 +125,5 @@ def mixed(lab):
             return p99
 
         quiet, scanning, loading = interleave(lab.rounds, alone, beside_scan, beside_load)
-    yield Row("Indexed p99 beside a full scan", duration, scanning, "alone", quiet, at_most(5))
+    yield Row("Indexed p99 beside a skipping scan", duration, scanning, "alone", quiet, at_most(5))
     yield Row("Indexed p99 beside a bulk load", duration, loading, "alone", quiet, at_most(5))

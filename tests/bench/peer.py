@@ -38,7 +38,7 @@ def moto(lab):
 
         for workload, work, times in [
             ("index", f"48 of {MEDIUM:,} by index", 5000),
-            ("scan", f"Full scan of {MEDIUM:,}", 12),
+            ("scan", f"16 of {MEDIUM:,} by a skipping scan", 12),
         ]:
             ours, theirs = interleave(
                 lab.rounds,

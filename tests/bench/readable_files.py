@@ -57,9 +57,9 @@ def _measure(lab: Lab, label: str, formats: dict, content: bytes, files: int) ->
         opened = lint.reply["FilesOpened"], drift.reply["Files"]
         if opened != (min(files, FILES_OPENED_BY_LINT), files):
             raise BenchError(f"of {label}, lint and drift opened {opened}")
-        yield Row(f"lint, {label}", duration, lint.seconds)
-        yield Row(f"drift --files, {label}", duration, drift.seconds)
-        yield Row("The server's peak memory under both", size, server.peak_memory(), "before", idle)
+        yield Row(f"{label}: `lint`", duration, lint.seconds)
+        yield Row(f"{label}: `drift --files`", duration, drift.seconds)
+        yield Row(f"{label}: the server's peak memory", size, server.peak_memory(), "before", idle)
 
 
 def run(lab: Lab) -> Iterator[Row]:

@@ -85,15 +85,16 @@ def beside_partitions(lab, server):
 
 
 def run(lab):
+    base = f"of {FEW}"
     with lab.empty_server() as server:
         create_database(server)
         few, many = (reads(f"of{count}", fill(server, f"of{count}", "FULL", count)) for count in (FEW, MANY))
         for sides in zip(few, many, strict=True):
             small, large = interleave(lab.rounds, *(partial(median_read, server, *side) for side in sides))
-            yield Row(f"{sides[0][0].operation}, {MANY:,} versions", duration, large, str(FEW), small, at_most(1.5))
+            yield Row(f"{sides[0][0].operation}, {MANY:,} versions", duration, large, base, small, at_most(1.5))
         for mode, target in [("FULL", at_most(1.5)), ("FULL_ALL", None)]:
             small, large = interleave(
                 lab.rounds, *(partial(median_registration, server, mode, count) for count in (FEW, MANY))
             )
-            yield Row(f"RegisterSchemaVersion, {mode}, {MANY:,} versions", duration, large, str(FEW), small, target)
+            yield Row(f"RegisterSchemaVersion, {mode}, {MANY:,} versions", duration, large, base, small, target)
         yield from beside_partitions(lab, server)

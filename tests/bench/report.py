@@ -50,7 +50,7 @@ class Row(NamedTuple):
     baseline: float | None = None
     target: Target | None = None
 
-    HEADER = ("Work", "gluepot", "Peer or floor", "Ratio", "Target", "Result")
+    HEADER = ("Work", "gluepot", "Compared with", "Ratio", "Target", "Result")
 
     def cells(self):
         cells = [self.work, self.show(self.figure)]
@@ -130,6 +130,13 @@ def tables(rows, *kinds):
     """One for each of these kinds of row, padded so that it reads on a terminal too."""
     groups = ([row for row in rows if isinstance(row, kind)] for kind in kinds)
     return "\n\n".join(_table([group[0].HEADER, *(row.cells() for row in group)]) for group in groups if group)
+
+
+def sections(rows_by_subject: dict[str, list[Row | LoadRow]]) -> str:
+    """A heading and a table for each subject that has rows."""
+    return "\n\n".join(
+        f"### {subject}\n\n{tables(rows, Row, LoadRow)}" for subject, rows in rows_by_subject.items() if rows
+    )
 
 
 def _table(lines):
