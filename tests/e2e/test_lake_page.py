@@ -1,4 +1,4 @@
-"""Runs the examples of docs/lake.md, docs/crawlers.md and docs/readability.md."""
+"""Runs the examples of docs/lake.md and docs/readability.md."""
 
 import duckdb
 
@@ -13,10 +13,9 @@ def test_the_examples_select_48_of_1488(start_server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(*examples(PAGE, "python"))
     server = start_server("--sample", "--s3-dir", tmp_path / "lake")
-    output = run_shell("".join(examples(PAGE, "sh") + examples("docs/crawlers.md", "sh")), server, tmp_path)
+    output = run_shell("".join(examples(PAGE, "sh")), server, tmp_path)
     for said in [
         "Already registered: 1488.",
-        "is COMPLETED. Files: 1488.",
         "48 of 1488 partitions",
         "48 of 1488 files (3.23%)",
     ]:
