@@ -27,6 +27,7 @@
 #include "server/fixtures/migration.h"
 #include "server/fixtures/salvage.h"
 #include "server/fixtures/sample.h"
+#include "server/fixtures/sample_files.h"
 #include "server/grpc/server.h"
 #include "server/http/address.h"
 #include "server/http/limits.h"
@@ -124,6 +125,7 @@ absl::Status Serve(const ServerOptions& options) {
     return CannotListen(http::JoinHostPort(host, options.http_port), "--http-port", listener.status());
   const uint16_t http_port = listener->LocalPort();
 
+  if (options.sample_files) RETURN_IF_ERROR(catalog::WriteSampleFiles(options.s3_dir));
   ASSIGN_OR_RETURN(auto object_store, OpenObjectStore(options));
   ASSIGN_OR_RETURN(std::unique_ptr<catalog::Catalog> opened, catalog::Catalog::Open({.data_dir = options.data_dir}));
   const absl::Status migrated = catalog::Migrate(*opened, [] { return StopIsPending(); });

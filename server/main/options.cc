@@ -13,8 +13,8 @@ namespace {
 constexpr char kExamples[] = R"(A flag overrides its environment variable.
 
 Examples:
-  gluepot-server --sample
-      Serve on the default ports, keep the data, and add a table to try.
+  gluepot-server --sample-lake lake
+      Serve on the default ports, keep the data, and add a table to try, with its files in the folder lake.
   gluepot-server --in-memory --http-port 0 --grpc-port 0
       For tests: free ports, named in the line on standard output, and no files.
   aws glue get-databases --endpoint-url http://127.0.0.1:4570
@@ -48,6 +48,21 @@ std::optional<std::filesystem::path> ChooseDataDir(const CLI::App& app, const st
   return data_dir;
 }
 
+// The flag beats the variables of the flags that it excludes.
+void ChooseSampleLake(const CLI::App& app, const std::string& folder, ServerOptions& options) {
+  if (!OnCommandLine(app, "--sample-lake")) return;
+  if (folder.empty()) throw CLI::ValidationError("--sample-lake is empty");
+  for (const char* other : {"--s3-dir", "--s3-endpoint", "--file-dir"}) {
+    if (OnCommandLine(app, other)) {
+      throw CLI::ValidationError(std::string("--sample-lake excludes ") + other +
+                                 ": the server reads all data files from the sample's folder");
+    }
+  }
+  options.sample = options.sample_files = true;
+  options.s3_dir = folder;
+  options.s3_endpoint.clear();
+}
+
 // A flag beats the other's variable.
 void ChooseObjectStore(const CLI::App& app, ServerOptions& options) {
   if (options.s3_timeout_seconds < 1) throw CLI::ValidationError("--s3-timeout must be at least 1");
@@ -62,6 +77,7 @@ void ChooseObjectStore(const CLI::App& app, ServerOptions& options) {
 std::variant<ServerOptions, ExitCode> ParseOptions(int argc, const char* const* argv) {
   ServerOptions options;
   std::string data_dir;
+  std::string sample_lake;
   bool in_memory = false;
 
   CLI::App app("A local stand-in for the AWS Glue Data Catalog, over Glue's JSON protocol and gRPC.", "gluepot-server");
@@ -99,6 +115,9 @@ std::variant<ServerOptions, ExitCode> ParseOptions(int argc, const char* const* 
   app.add_flag("--in-memory", in_memory, "Write no files, and forget everything on exit")->envname("GLUEPOT_IN_MEMORY");
   app.add_flag("--sample", options.sample, "Add the table analytics.orders, unless it exists")
       ->envname("GLUEPOT_SAMPLE");
+  app.add_option("--sample-lake", sample_lake,
+                 "As --sample --s3-dir DIR, and write the table's missing Parquet files there")
+      ->type_name("DIR");
   app.add_flag("--awkward", options.awkward, "Do all that Glue may do and clients forget, such as sending empty pages")
       ->envname("GLUEPOT_AWKWARD");
   app.add_option("--import", options.imports,
@@ -122,6 +141,7 @@ std::variant<ServerOptions, ExitCode> ParseOptions(int argc, const char* const* 
     if (!options.salvage_into.empty() && !options.data_dir) throw CLI::ExcludesError("--salvage", "--in-memory");
     if (options.import_everywhere && options.imports.empty())
       throw CLI::RequiresError("--import-everywhere", "--import");
+    ChooseSampleLake(app, sample_lake, options);
     ChooseObjectStore(app, options);
   } catch (const CLI::Success& request) {
     app.exit(request);

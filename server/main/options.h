@@ -23,6 +23,7 @@ struct ServerOptions {
   int s3_timeout_seconds = 20;
   bool import_everywhere = false;
   bool sample = false;
+  bool sample_files = false;  // To be written under s3_dir.
   bool awkward = false;
   bool verbose = false;
   bool stop_with_stdin = false;

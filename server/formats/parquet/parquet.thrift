@@ -1,4 +1,4 @@
-// The few fields of a Parquet footer that we read, by their numbers in the format. Thrift skips all others.
+// The few fields of a Parquet file that we read or write, by their numbers in the format. Thrift skips all others.
 // The format's enums are plain numbers here, because a newer writer may use values that we do not know.
 namespace cpp gluepot.parquet
 
@@ -92,4 +92,50 @@ struct StoredGroup {
 struct FileStorage {
   2: required list<SchemaElement> schema
   4: optional list<StoredGroup> row_groups
+}
+
+// The rest is only written, and has every field that the format requires.
+
+struct WrittenValues {
+  1: required i32 count
+  2: required i32 encoding
+  3: required i32 definition_level_encoding
+  4: required i32 repetition_level_encoding
+}
+
+struct WrittenPageHeader {
+  1: required i32 page_type
+  2: required i32 uncompressed_bytes
+  3: required i32 compressed_bytes
+  5: required WrittenValues values
+}
+
+struct WrittenChunkFacts {
+  1: required i32 physical_type
+  2: required list<i32> encodings
+  3: required list<string> path
+  4: required i32 codec
+  5: required i64 values
+  6: required i64 uncompressed_bytes
+  7: required i64 compressed_bytes
+  9: required i64 first_page_offset
+}
+
+struct WrittenChunk {
+  2: required i64 unused_offset = 0
+  3: required WrittenChunkFacts facts
+}
+
+struct WrittenGroup {
+  1: required list<WrittenChunk> chunks
+  2: required i64 uncompressed_bytes
+  3: required i64 rows
+}
+
+struct WrittenFooter {
+  1: required i32 version
+  2: required list<SchemaElement> schema
+  3: required i64 rows
+  4: required list<WrittenGroup> row_groups
+  6: required string created_by
 }
