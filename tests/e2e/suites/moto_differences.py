@@ -1,4 +1,4 @@
-"""Runs each row of the tables in docs/moto.md on moto alone, and then with the fixture."""
+"""Runs each row of the tables in docs/reference/moto.md on moto alone, and then with the fixture."""
 
 import re
 
@@ -10,7 +10,7 @@ from checks import refused
 from lakes import columns
 from programs import ROOT
 
-PAGE = "docs/moto.md"
+PAGE = "docs/reference/moto.md"
 TABLE = {"DatabaseName": "db", "TableName": "t"}
 KEYS = columns(dt="string", n="int")
 
