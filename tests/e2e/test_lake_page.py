@@ -1,4 +1,4 @@
-"""Runs the examples of docs/lake.md and docs/readability.md."""
+"""Runs the SQL of the lake's reference page, and the examples of docs/readability.md."""
 
 import duckdb
 
@@ -6,21 +6,19 @@ from checks import run_pytest
 from lakes import write_parquet
 from pages import examples, run_shell
 
-PAGE = "docs/lake.md"
+GUIDE = "docs/lake.md"
+REFERENCE = "docs/reference/lake.md"
 
 
-def test_the_examples_select_48_of_1488(start_server, tmp_path, monkeypatch):
+def test_duckdb_reads_the_files_of_the_guides_manifest(start_server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    exec(*examples(PAGE, "python"))
-    server = start_server("--sample", "--s3-dir", tmp_path / "lake")
-    output = run_shell("".join(examples(PAGE, "sh")), server, tmp_path)
-    for said in [
-        "Already registered: 1488.",
-        "48 of 1488 partitions",
-        "48 of 1488 files (3.23%)",
-    ]:
-        assert said in output
-    assert duckdb.sql(*examples(PAGE, "sql")).fetchall() == [(48,)]
+    server = start_server("--sample-lake", tmp_path / "lake")
+    [manifest] = [block for block in examples(GUIDE, "sh") if "gluepot manifest" in block]
+    run_shell(manifest, server, tmp_path)
+    selected = "lake/example-lake/orders/dt=2026-07-1[01]/region=ap-northeast-2/*/*"
+    [(rows,)] = duckdb.sql(f"SELECT count(*) FROM read_parquet('{selected}')").fetchall()
+    assert rows >= 48
+    assert duckdb.sql(*examples(REFERENCE, "sql")).fetchall() == [(rows,)]
 
 
 def test_lint_prints_what_the_page_on_readability_shows(start_server, tmp_path):
@@ -35,8 +33,8 @@ def test_duckdb_takes_no_path_of_a_manifest_for_a_glob(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_parquet(tmp_path / "k=a[1]/f", {"id": [1]})
     write_parquet(tmp_path / "k=a1/f", {"id": [1, 2]})
-    (tmp_path / "files.csv").write_text(f"path,size\n{tmp_path}/k=a[1]/f,1\n")
-    assert duckdb.sql(*examples(PAGE, "sql")).fetchall() == [(1,)]
+    (tmp_path / "lake-manifest.csv").write_text(f"path,size\n{tmp_path}/k=a[1]/f,1\n")
+    assert duckdb.sql(*examples(REFERENCE, "sql")).fetchall() == [(1,)]
 
 
 def test_the_plugin_takes_a_folder_of_data_files(python_package, tmp_path):

@@ -50,16 +50,15 @@ def scans(lake, query):
     return lake[1].call("ExplainSql", Query=query, DatabaseName="db", Now=NOW, ListFiles=True)["Scans"]
 
 
-def test_the_manuals_example_selects_20_of_1488(start_server, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    exec(*examples("docs/lake.md", "python"))
-    server = start_server("--s3-dir", tmp_path / "lake")
+def test_the_manuals_example_selects_20_of_1488(start_server, tmp_path):
+    server = start_server("--sample-lake", tmp_path / "lake")
     create, explain = examples("docs/athena.md", "sh")[:2]
     output = run_shell(create + explain, server, tmp_path)
     assert "20 of 1488 partitions" in output
+    assert int(output.rpartition("DataScannedInBytes: about ")[2]) > 0
     assert output.index("Glue scans the metadata") < output.index("Athena scans the files")
     properties = ", ".join(f"'{name}' = '{value}'" for name, value in SAMPLE_PROJECTION.items())
-    server.cli("sql", "-e", f"ALTER TABLE shop.orders SET TBLPROPERTIES ({properties})")
+    server.cli("sql", "-e", f"ALTER TABLE athena_demo.orders SET TBLPROPERTIES ({properties})")
     output = run_shell(explain, server, tmp_path)
     assert "20 of 1488 partitions" in output
     assert "Athena asks for no partitions" in output
