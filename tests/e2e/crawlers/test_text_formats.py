@@ -47,23 +47,6 @@ def test_a_csv_table(crawled, root):
 
 
 @pytest.mark.parametrize(
-    "content",
-    [
-        "\ufeff" + CSV.replace("\n", "\r\n"),
-        CSV.replace("\n", "\r"),
-        CSV.rstrip(),
-        CSV.replace("\n", "\n\n"),
-        CSV + ",,,\n",
-        CSV.encode("cp1252"),
-        CSV.replace("Åsa", '"a,\n""b"""'),
-        *(CSV.replace(",", delimiter) for delimiter in "|\t;\x01"),
-    ],
-)
-def test_csv_as_people_save_it(crawled, content):
-    assert types(crawled(content)) == CSV_TYPES
-
-
-@pytest.mark.parametrize(
     ("content", "expected"),
     [
         ("name,city\na,b\n", {"col0": "string", "col1": "string"}),

@@ -1,4 +1,4 @@
-"""The rules of a commit, held to PyIceberg's where it has them."""
+"""The rules of a commit, held to PyIceberg's where it has them. The tables of cases are in tests/iceberg."""
 
 import itertools
 import json
@@ -25,73 +25,22 @@ def add_spec(transform, source=1, **more):
     }
 
 
-@pytest.mark.parametrize(
-    ("requirement", "message"),
-    [
-        ({"type": "assert-create"}, "table already exists"),
-        ({"type": "assert-table-uuid", "uuid": "x"}, "UUID does not match: expected "),
-        (
-            {"type": "assert-ref-snapshot-id", "ref": "main", "snapshot-id": None},
-            "branch main was created concurrently",
-        ),
-        (
-            {"type": "assert-ref-snapshot-id", "ref": "main", "snapshot-id": 2},
-            "branch main has changed: expected id 2 != 1",
-        ),
-        ({"type": "assert-ref-snapshot-id", "ref": "x", "snapshot-id": 1}, "branch or tag x is missing, expected 1"),
-        ({"type": "assert-last-assigned-field-id", "last-assigned-field-id": 2}, "last assigned field id changed"),
-        ({"type": "assert-last-assigned-partition-id", "last-assigned-partition-id": 1}, "last assigned partition id"),
-        ({"type": "assert-current-schema-id", "current-schema-id": 1}, "current schema changed: expected id 1 != 0"),
-        ({"type": "assert-default-spec-id", "default-spec-id": 1}, "default partition spec changed"),
-        ({"type": "assert-default-sort-order-id", "default-sort-order-id": 1}, "default sort order changed"),
-    ],
-)
-def test_a_requirement_that_fails(rest, create, requirement, message):
+def test_a_requirement_that_fails(rest, create):
     create()
     rest.commit(*append_updates(1))
-    status, kind, said = rest.refusal("POST", TABLE, {"requirements": [requirement], "updates": []})
-    assert (status, kind, said.startswith(f"Requirement failed: {message}")) == (409, "CommitFailed", True)
+    absent = {"type": "assert-ref-snapshot-id", "ref": "main", "snapshot-id": None}
+    refusal = rest.refusal("POST", TABLE, {"requirements": [absent], "updates": []})
+    assert refusal == (409, "CommitFailed", "Requirement failed: branch main was created concurrently")
 
 
 @pytest.mark.parametrize(
     ("updates", "status", "cause"),
     [
         ([{"action": "fly"}], 400, "fly"),
-        ([{"action": "upgrade-format-version", "format-version": 1}], 400, "downgrade"),
-        ([{"action": "upgrade-format-version", "format-version": 4}], 400, "Unsupported"),
-        ([add_schema(ID, ID | {"name": "other"})], 400, "is taken"),
-        ([add_schema(ID | {"type": "variant"})], 400, "not supported until v3"),
-        ([add_schema(ID | {"initial-default": 1})], 400, "not supported until v3"),
-        ([add_schema(ID | {"type": "bigint"})], 400, "Cannot parse type"),
-        ([{"action": "set-current-schema", "schema-id": -1}], 400, "none has been added"),
-        ([{"action": "remove-schemas", "schema-ids": [0]}], 400, "current schema"),
-        ([add_spec("day")], 400, "Invalid source type"),
-        ([add_spec("identity", 9)], 400, "Cannot find source column 9"),
-        (
-            [
-                add_spec("identity"),
-                {"action": "set-default-spec", "spec-id": -1},
-                add_schema(ID | {"id": 2}),
-                {"action": "set-current-schema", "schema-id": -1},
-            ],
-            400,
-            "Cannot find source column 1",
-        ),
-        (append_updates(1), 400, "already exists"),
         ([{"action": "add-snapshot", "snapshot": snapshot(2, 1, sequence_number=1)}], 409, "sequence number"),
-        ([{"action": "add-snapshot", "snapshot": snapshot(2, 1, timestamp_ms=1)}, set_ref(2)], 400, "clocks"),
-        ([{"action": "add-snapshot", "snapshot": snapshot(2, summary={"operation": "x"})}], 400, "operation"),
-        (
-            [{"action": "set-statistics", "statistics": {"statistics-path": "s", "file-size-in-bytes": 1}}],
-            400,
-            "footer",
-        ),
         ([add_schema(ID | {"type": "date", "write-default": "abc"})], 400, "no value of its type"),
         ([add_schema(ID | {"name": "a.id"}, {"id": 2, "name": "a", "required": False, "type": NESTED})], 400, "a.id"),
-        ([add_spec("bucket[2]", name="id")], 400, "exists in schema"),
         ([add_spec("identity")] * 102, 400, "limit of 100"),
-        ([set_ref(2)], 400, "unknown snapshot"),
-        ([set_ref(1, kind="tag")], 400, "must be a branch"),
         ([set_properties(**{"k" * 256: "v"})], 400, "255"),
     ],
 )

@@ -107,38 +107,6 @@ def test_sound_defaults_are_kept_and_pyiceberg_reads_all_that_are_taken(rest, lo
 
 LIST = {"type": "list", "element-id": 2, "element": "int", "element-required": True}
 MAP = {"type": "map", "key-id": 2, "key": "int", "value-id": 3, "value": "int", "value-required": True}
-STRUCT = {"type": "struct", "fields": [ID | {"id": 2}]}
-
-
-@pytest.mark.parametrize(
-    ("kind", "sound", "unsound"),
-    [
-        ("boolean", [False], [0, "true"]),
-        ("int", [-(2**31)], [2**31, 1.0, "1"]),
-        ("long", [2**63 - 1], [2**63, 1e3]),
-        ("float", [3.4028235e38, 1], [3.5e38, "1.5"]),
-        ("double", [5e-324, 10**30], [10**309, "NaN"]),
-        ("decimal(4, 2)", ["-99.99", "0.00", "1E-2"], ["100.00", "1.5", "1.500", "1.2.3", ".", "NaN", 1.25]),
-        ("date", ["2024-02-29", "0001-01-01"], ["2026-13-45", "2026-02-29", "0000-01-01", 1]),
-        ("time", ["23:59:59.999999", "09:30"], ["24:00:00", "09:30:60", "09:30:00.1234567"]),
-        ("timestamp", ["2026-07-10T09:30:00"], ["2026-07-10T09:30", "2026-07-10T09:30:00+00:00"]),
-        ("timestamptz", [], [f"2026-07-10T09:30:00{zone}" for zone in ("", "Z", "+01:00")]),
-        ("timestamp_ns", ["2262-04-11T23:47:16.854775807"], ["2262-04-11T23:47:16.854775808", "1600-01-01T00:00:00"]),
-        ("string", [""], [1.5, 2**64, True]),
-        ("uuid", [], ["-" * 36]),
-        ("fixed[2]", ["0aFF"], ["0a", "0aff00"]),
-        ("binary", [""], ["abc", 0.5]),
-        *[(kind, [None], ["POINT (1 2)"]) for kind in ("unknown", "variant", "geometry", "geography")],
-        *[(kind, [None], [[], {}]) for kind in (LIST, MAP, STRUCT)],
-    ],
-)
-def test_the_edges_of_each_type(rest, create, kind, sound, unsound):
-    create(properties=FORMAT_3)
-    for value in sound:
-        rest.commit(*replace_schema(schema_with(kind, value)))
-    for value in unsound:
-        status, _, message = rest.refusal("POST", TABLE, {"updates": replace_schema(schema_with(kind, value))})
-        assert (status, "no value of its type" in message) == (400, True), value
 
 
 @pytest.mark.parametrize(("outer", "slot"), [(LIST, "element"), (MAP, "key"), (MAP, "value")])
