@@ -17,57 +17,94 @@ void Require(const absl::Status& status) {
   if (!status.ok()) Refuse(status.message());
 }
 
-// Between the names of Glue's JSON and Iceberg's.
-Object Respell(const Object& given, const codec::Schema& schema, bool to_glue) {
+enum class Spelling { kGlue, kIceberg };
+
+// Gives each member that `schema` has its name in the `target` spelling: Glue's SchemaId is Iceberg's schema-id. The
+// keys of maps and documents are the user's, and stay.
+Object Respell(const Object& given, const codec::Schema& schema, Spelling target) {
+  const bool to_glue = target == Spelling::kGlue;
   Object result;
   for (const codec::Member& member : schema.members) {
-    const std::string hyphenated = absl::StrReplaceAll(member.field->name(), {{"_", "-"}});
-    const Value* value = Find(given, to_glue ? hyphenated : member.name);
+    const std::string iceberg_name = absl::StrReplaceAll(member.field->name(), {{"_", "-"}});
+    const std::string& old_name = to_glue ? iceberg_name : member.name;
+    const std::string& new_name = to_glue ? member.name : iceberg_name;
+    const Value* value = Find(given, old_name);
     if (value == nullptr) continue;
-    Value& copy = result[to_glue ? member.name : hyphenated] = *value;
-    if (hyphenated == "format-version") copy = Print(*value);
-    if (member.message == nullptr) continue;
-    for (Value& item : copy.is_array() ? absl::MakeSpan(copy.get_array()) : absl::MakeSpan(&copy, 1))
-      item = Respell(AsObject(item, hyphenated), *member.message, to_glue);
+
+    if (iceberg_name == "format-version") {
+      result[new_name] = Print(*value);  // Glue has this number as a string.
+    } else if (member.message == nullptr) {
+      result[new_name] = *value;
+    } else if (value->is_array()) {
+      Array& items = result[new_name].emplace_array();
+      for (const Value& item : value->get_array())
+        items.push_back(Respell(AsObject(item, iceberg_name), *member.message, target));
+    } else {
+      result[new_name] = Respell(AsObject(*value, iceberg_name), *member.message, target);
+    }
   }
   return result;
 }
 
+// What one of Iceberg's updates takes from a part of Glue's IcebergTableUpdate.
+enum class Takes {
+  kPart,   // The part as it is.
+  kId,     // The id of the schema, spec or order.
+  kNames,  // The keys of the map.
+};
+
+struct UpdateSpelling {
+  const char* action;
+  const char* part;    // Of Glue's update, in Iceberg's spelling.
+  const char* member;  // Of Iceberg's update.
+  Takes takes = Takes::kPart;
+  const char* id_in_part = nullptr;
+  bool is_implied = true;  // An update that has the part, and no Action, does this.
+};
+
+// In the order in which an update without an Action does them.
+constexpr UpdateSpelling kUpdateSpellings[] = {
+    {"add-schema", "schema", "schema"},
+    {"set-current-schema", "schema", "schema-id", Takes::kId, "schema-id"},
+    {"add-spec", "partition-spec", "spec"},
+    {"set-default-spec", "partition-spec", "spec-id", Takes::kId, "spec-id"},
+    {"add-sort-order", "sort-order", "sort-order"},
+    {"set-default-sort-order", "sort-order", "sort-order-id", Takes::kId, "order-id"},
+    {"set-location", "location", "location"},
+    {"set-properties", "properties", "updates"},
+    {.action = "remove-properties",
+     .part = "properties",
+     .member = "removals",
+     .takes = Takes::kNames,
+     .is_implied = false},
+    {"add-encryption-key", "encryption-key", "encryption-key"},
+    {.action = "remove-encryption-key", .part = "key-id", .member = "key-id", .is_implied = false}};
+
+// Stands for the schema, spec or order that the commit has added last.
+constexpr int64_t kLastAdded = -1;
+
+Value TakeFrom(const Value& part, const UpdateSpelling& spelling, bool has_action) {
+  if (spelling.takes == Takes::kPart) return part;
+  if (spelling.takes == Takes::kId) {
+    if (!has_action) return kLastAdded;
+    return IntegerOr(part.get_object(), spelling.id_in_part, kLastAdded);
+  }
+  Array names;
+  for (const auto& property : part.get_object()) names.emplace_back(property.key());
+  return names;
+}
+
 void AddUpdates(const v1::IcebergTableUpdate& update, Array& updates) {
   const Object given = ToTree(update);
-  const bool is_whole = !update.has_action();
-  const auto add = [&](const char* action, const char* part, bool is_in_whole,
-                       absl::FunctionRef<Object(const Value&)> members) {
-    if (is_whole ? !is_in_whole || Find(given, part) == nullptr : update.action() != action) return;
-    Object step = members(Member(given, part));
-    step["action"] = action;
+  for (const UpdateSpelling& spelling : kUpdateSpellings) {
+    const bool is_implied = spelling.is_implied && Find(given, spelling.part) != nullptr;
+    const bool is_wanted = update.has_action() ? update.action() == spelling.action : is_implied;
+    if (!is_wanted) continue;
+    Object step;
+    step[spelling.member] = TakeFrom(Member(given, spelling.part), spelling, update.has_action());
+    step["action"] = spelling.action;
     updates.push_back(std::move(step));
-  };
-  const auto as = [](const char* name) {
-    return [name](const Value& part) {
-      Object step;
-      step[name] = part;
-      return step;
-    };
-  };
-  const auto id_as = [&](const char* name, const char* own_name) {
-    return [=](const Value& part) { return as(name)(is_whole ? -1 : IntegerOr(part.get_object(), own_name, -1)); };
-  };
-  add("add-schema", "schema", true, as("schema"));
-  add("set-current-schema", "schema", true, id_as("schema-id", "schema-id"));
-  add("add-spec", "partition-spec", true, as("spec"));
-  add("set-default-spec", "partition-spec", true, id_as("spec-id", "spec-id"));
-  add("add-sort-order", "sort-order", true, as("sort-order"));
-  add("set-default-sort-order", "sort-order", true, id_as("sort-order-id", "order-id"));
-  add("set-location", "location", true, as("location"));
-  add("set-properties", "properties", true, as("updates"));
-  add("remove-properties", "properties", false, [&](const Value& properties) {
-    Array names;
-    for (const auto& property : properties.get_object()) names.emplace_back(property.key());
-    return as("removals")(names);
-  });
-  add("add-encryption-key", "encryption-key", true, as("encryption-key"));
-  add("remove-encryption-key", "key-id", false, as("key-id"));
+  }
 }
 
 void SummarizeSnapshots(const Object& metadata, v1::DescribeIcebergTableResponse& summary) {
@@ -94,14 +131,15 @@ void SummarizeSnapshots(const Object& metadata, v1::DescribeIcebergTableResponse
 Object ToTree(const google::protobuf::Message& message) {
   std::string json;
   Require(codec::AppendWireAsJson(*message.GetDescriptor(), message.SerializeAsString(), json));
-  return Respell(Parse(json, "A Type or a default").get_object(), codec::SchemaOf(*message.GetDescriptor()), false);
+  const Value tree = Parse(json, "A Type or a default");
+  return Respell(tree.get_object(), codec::SchemaOf(*message.GetDescriptor()), Spelling::kIceberg);
 }
 
 void FromTree(const Object& tree, google::protobuf::Message& message) {
-  const absl::StatusOr<std::string> wire = codec::JsonToWire(
-      *message.GetDescriptor(), Print(Respell(tree, codec::SchemaOf(*message.GetDescriptor()), true)));
+  const Object respelled = Respell(tree, codec::SchemaOf(*message.GetDescriptor()), Spelling::kGlue);
+  const absl::StatusOr<std::string> wire = codec::JsonToWire(*message.GetDescriptor(), Print(respelled));
   Require(wire.status());
-  if (!message.ParseFromString(*wire)) Refuse(absl::StrCat("It cannot be read as ", message.GetDescriptor()->name()));
+  if (!message.ParseFromString(*wire)) Refuse("It cannot be read as ", message.GetDescriptor()->name());
 }
 
 Object CommitOf(const v1::UpdateIcebergTableInput& input) {
@@ -126,9 +164,8 @@ v1::DescribeIcebergTableResponse Summarize(const Object& metadata) {
   for (const Value& item : Items(DefaultSpec(metadata), "fields")) {
     const Object& field = AsObject(item, "fields");
     const auto source = fields.find(Integer(field, "source-id"));
-    summary.add_partitioning(absl::StrCat(Text(field, "transform"), "(",
-                                          source == fields.end() ? "" : source->second.name, ") as ",
-                                          Text(field, "name")));
+    const std::string column = source == fields.end() ? "" : source->second.name;
+    summary.add_partitioning(absl::StrCat(Text(field, "transform"), "(", column, ") as ", Text(field, "name")));
   }
   SummarizeSnapshots(metadata, summary);
   return summary;

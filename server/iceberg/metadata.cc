@@ -4,6 +4,7 @@
 #include "absl/strings/numbers.h"
 #include "server/iceberg/draft.h"
 #include "server/iceberg/schema.h"
+#include "server/iceberg/shape.h"
 
 namespace gluepot::iceberg {
 namespace {
@@ -63,7 +64,7 @@ void RemoveProperties(Draft& draft, Object& update) {
 void AddKey(Draft& draft, Object& update) {
   const Object& key = Part(update, "encryption-key");
   const std::string id = Text(key, "key-id");
-  Text(key, "encrypted-key-metadata");
+  CheckShape(key, {{"encrypted-key-metadata", Holds::kText}});
   const auto is_it = [&](const Value& known) { return Text(AsObject(known, "encryption-keys"), "key-id") == id; };
   if (std::ranges::none_of(ItemsIfAny(draft.table, "encryption-keys"), is_it)) draft.Append("encryption-keys", key);
 }

@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "proto/support/fold_name.h"
+#include "server/iceberg/shape.h"
 
 namespace gluepot::iceberg {
 namespace {
@@ -29,7 +30,7 @@ class Indexer {
       if (name.empty()) Refuse("Invalid schema: a field has no name.");
       if (!has_format_3_ && Find(field, "initial-default") != nullptr)
         Refuse("Invalid initial default for ", name, ": it is not supported until v3");
-      if (Find(field, "doc") != nullptr) Text(field, "doc");
+      CheckShape(field, {{"doc", Holds::kText, Presence::kOptional}});
       Add(Integer(field, "id"), Member(field, "type"), ChildOf(parent, name, Flag(field, "required")));
     }
   }
@@ -146,7 +147,7 @@ Fields IndexSchema(const Object& schema, int64_t format_version) {
 void SettleSchema(Object& schema, const Fields& known) {
   schema["type"] = "struct";
   if (ItemsIfAny(schema, "identifier-field-ids").empty()) schema.erase("identifier-field-ids");
-  Items(schema, "fields");
+  CheckShape(schema, {{"fields", Holds::kList}});
   for (Value& item : EditItems(schema, "fields")) {
     Object& field = AsObject(item, "fields");
     const auto same = known.find(Integer(field, "id"));

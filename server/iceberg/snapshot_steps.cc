@@ -1,6 +1,7 @@
 // The updates of snapshots, their refs and their statistics.
 
 #include "server/iceberg/draft.h"
+#include "server/iceberg/shape.h"
 
 namespace gluepot::iceberg {
 namespace {
@@ -8,40 +9,76 @@ namespace {
 // Iceberg's Java library cannot read a log that goes back by more.
 constexpr int64_t kMaxClockSkewMs = 60'000;
 constexpr const char* kSnapshotId = "snapshot-id";
+constexpr const char* kStatistics = "statistics";
+constexpr const char* kPartitionStatistics = "partition-statistics";
 
-int64_t Count(const Object& owner, Name name) {
-  const int64_t count = Integer(owner, name);
-  if (count < 0 || count > INT64_MAX / 2) Refuse("'", View(name), "' is negative, or too large.");
-  return count;
+void CheckSnapshot(const Object& snapshot, int64_t format) {
+  // Format 1 may list the manifests in the snapshot itself.
+  const bool lists_manifests = format == 1 && Find(snapshot, "manifests") != nullptr;
+  CheckShape(snapshot, {{kSnapshotId, Holds::kInteger},
+                        {"timestamp-ms", Holds::kCount},
+                        {"parent-snapshot-id", Holds::kInteger, Presence::kOptional},
+                        {"schema-id", Holds::kInteger, Presence::kOptional},
+                        {"sequence-number", Holds::kInteger, Presence::kOptional},
+                        {"first-row-id", Holds::kInteger, Presence::kOptional},
+                        {"added-rows", Holds::kInteger, Presence::kOptional}});
+  if (!lists_manifests) CheckShape(snapshot, {{"manifest-list", Holds::kText}});
+  CheckShape(snapshot, {{"summary", Holds::kMapOfTexts, Presence::kOptional}});
+
+  const Value* operation = Find(PartIfAny(snapshot, "summary"), "operation");
+  if (operation == nullptr) return;
+  if (*operation != "append" && *operation != "replace" && *operation != "overwrite" && *operation != "delete")
+    Refuse("A snapshot's operation is append, replace, overwrite or delete.");
+}
+
+// A number that is taken means that another commit came first. A snapshot without a parent may have any.
+void AdvanceSequenceNumber(Draft& draft, const Object& snapshot) {
+  const int64_t number = Count(snapshot, "sequence-number");
+  const int64_t last = IntegerOr(draft.table, "last-sequence-number", 0);
+  const bool has_parent = Find(snapshot, "parent-snapshot-id") != nullptr;
+  if (has_parent && number <= last)
+    Conflict("Cannot add snapshot with sequence number ", number, " older than last sequence number ", last);
+  draft.Set(draft.table, "last-sequence-number", std::max(number, last));
+}
+
+void AdvanceRowIds(Draft& draft, const Object& snapshot) {
+  const int64_t next = Count(draft.table, "next-row-id");
+  const int64_t first = Count(snapshot, "first-row-id");
+  if (first < next) Conflict("Cannot add a snapshot, first-row-id is behind table next-row-id: ", first, " < ", next);
+  draft.Set(draft.table, "next-row-id", next + Count(snapshot, "added-rows"));
 }
 
 void AddSnapshot(Draft& draft, Object& update) {
   const Object& snapshot = Part(update, "snapshot");
+  CheckSnapshot(snapshot, draft.format());
   const int64_t id = Integer(snapshot, kSnapshotId);
-  Count(snapshot, "timestamp-ms");
-  for (const char* name : {"parent-snapshot-id", "schema-id", "sequence-number", "first-row-id", "added-rows"})
-    IntegerOr(snapshot, name, 0);
-  if (draft.format() > 1 || Find(snapshot, "manifests") == nullptr) Text(snapshot, "manifest-list");
-  for (const auto& [name, text] : PartIfAny(snapshot, "summary")) AsText(text, name);
-  if (const Value* given = Find(PartIfAny(snapshot, "summary"), "operation");
-      given != nullptr && *given != "append" && *given != "replace" && *given != "overwrite" && *given != "delete")
-    Refuse("A snapshot's operation is append, replace, overwrite or delete.");
   if (FindItem(draft.table, "snapshots", kSnapshotId, id) != nullptr) Refuse("Snapshot already exists for id: ", id);
-  if (draft.format() > 1) {
-    const int64_t number = Count(snapshot, "sequence-number");
-    const int64_t last = IntegerOr(draft.table, "last-sequence-number", 0);
-    if (number <= last && Find(snapshot, "parent-snapshot-id") != nullptr)
-      Conflict("Cannot add snapshot with sequence number ", number, " older than last sequence number ", last);
-    draft.Set(draft.table, "last-sequence-number", std::max(number, last));
-  }
-  if (draft.format() > 2) {
-    const int64_t next = Count(draft.table, "next-row-id");
-    if (const int64_t first = Count(snapshot, "first-row-id"); first < next)
-      Conflict("Cannot add a snapshot, first-row-id is behind table next-row-id: ", first, " < ", next);
-    draft.Set(draft.table, "next-row-id", next + Count(snapshot, "added-rows"));
-  }
+  if (draft.format() >= 2) AdvanceSequenceNumber(draft, snapshot);
+  if (draft.format() >= 3) AdvanceRowIds(draft, snapshot);
   draft.Append("snapshots", snapshot);
   draft.added_snapshots.insert(id);
+}
+
+void CheckRetention(const Object& ref, bool is_tag) {
+  for (const Name limit : {"min-snapshots-to-keep", "max-snapshot-age-ms", "max-ref-age-ms"}) {
+    if (Find(ref, limit) == nullptr) continue;
+    const bool is_allowed = !is_tag || limit == "max-ref-age-ms";
+    if (Integer(ref, limit) <= 0 || !is_allowed)
+      Refuse("'", View(limit), "' must be above 0, and a tag takes only max-ref-age-ms.");
+  }
+}
+
+void MakeCurrent(Draft& draft, int64_t id, int64_t time) {
+  if (IntegerOr(draft.table, "current-snapshot-id", -1) == id) return;
+  const Array& log = ItemsIfAny(draft.table, "snapshot-log");
+  if (!log.empty()) {
+    const int64_t last_time = Integer(AsObject(log.back(), "snapshot-log"), "timestamp-ms");
+    if (time + kMaxClockSkewMs < last_time)
+      Refuse("The snapshot ", id,
+             " is over a minute older than the last in the snapshot log. Check the writers' clocks.");
+  }
+  draft.Set(draft.table, "current-snapshot-id", id);
+  draft.Append("snapshot-log", Object{{"timestamp-ms", time}, {kSnapshotId, id}});
 }
 
 void SetRef(Draft& draft, Object& update) {
@@ -52,22 +89,15 @@ void SetRef(Draft& draft, Object& update) {
   if (name == "main" && type != "branch") Refuse("Cannot set main to a tag, it must be a branch");
   const Object* snapshot = FindItem(draft.table, "snapshots", kSnapshotId, id);
   if (snapshot == nullptr) Refuse("Cannot set ", name, " to unknown snapshot: ", id);
+  // A new snapshot is logged at its own time. An older one, as in a rollback, is logged at the time of the commit.
   const int64_t time = draft.added_snapshots.contains(id) ? Integer(*snapshot, "timestamp-ms") : draft.now_ms;
-  for (const char* limit : {"min-snapshots-to-keep", "max-snapshot-age-ms", "max-ref-age-ms"}) {
-    if (Find(update, limit) != nullptr &&
-        (Integer(update, limit) <= 0 || (type == "tag" && Name(limit) != "max-ref-age-ms")))
-      Refuse("'", limit, "' must be above 0, and a tag takes only max-ref-age-ms.");
-  }
+  CheckRetention(update, type == "tag");
+
+  // The rest of the update is the ref as it is stored.
   update.erase("action");
   update.erase("ref-name");
   draft.Set(EditPart(draft.table, "refs"), name, update);
-  if (name != "main" || IntegerOr(draft.table, "current-snapshot-id", -1) == id) return;
-  const Array& log = ItemsIfAny(draft.table, "snapshot-log");
-  if (!log.empty() && time + kMaxClockSkewMs < Integer(AsObject(log.back(), "snapshot-log"), "timestamp-ms"))
-    Refuse("The snapshot ", id,
-           " is over a minute older than the last in the snapshot log. Check the writers' clocks.");
-  draft.Set(draft.table, "current-snapshot-id", id);
-  draft.Append("snapshot-log", Object{{"timestamp-ms", time}, {kSnapshotId, id}});
+  if (name == "main") MakeCurrent(draft, id, time);
 }
 
 void RemoveRef(Draft& draft, const std::string& name) {
@@ -77,39 +107,61 @@ void RemoveRef(Draft& draft, const std::string& name) {
 
 void RemoveSnapshots(Draft& draft, Object& update) {
   const absl::flat_hash_set<int64_t> ids = IdsIn(update, "snapshot-ids");
-  const auto goes = [&](const Object& item) { return ids.contains(Integer(item, kSnapshotId)); };
-  for (const char* list : {"snapshots", "statistics", "partition-statistics"}) draft.RemoveIf(list, goes);
-  std::vector<std::string> refs;
+  const auto is_removed = [&](const Object& item) { return ids.contains(Integer(item, kSnapshotId)); };
+  for (const char* list : {"snapshots", kStatistics, kPartitionStatistics}) draft.RemoveIf(list, is_removed);
+
+  std::vector<std::string> dangling_refs;
   for (const auto& [name, ref] : PartIfAny(draft.table, "refs")) {
-    if (goes(AsObject(ref, "refs"))) refs.emplace_back(name);
+    if (is_removed(AsObject(ref, "refs"))) dangling_refs.emplace_back(name);
   }
-  for (const std::string& name : refs) RemoveRef(draft, name);
-  // A gap in the log would send a query for that time to the wrong snapshot.
+  for (const std::string& name : dangling_refs) RemoveRef(draft, name);
+
+  // A gap in the log would send a query for that time to the wrong snapshot, so all earlier entries go too.
   Array& log = EditItems(draft.table, "snapshot-log");
-  const auto last =
-      std::find_if(log.rbegin(), log.rend(), [&](const Value& entry) { return goes(AsObject(entry, "snapshot-log")); });
-  log.erase(log.begin(), last.base());
+  const auto last_removed = std::find_if(
+      log.rbegin(), log.rend(), [&](const Value& entry) { return is_removed(AsObject(entry, "snapshot-log")); });
+  log.erase(log.begin(), last_removed.base());
 }
 
-void RemoveStatistics(Draft& draft, Name list, int64_t id) {
-  draft.RemoveIf(list, [&](const Object& file) { return Integer(file, kSnapshotId) == id; });
+void RemoveStatisticsFile(Draft& draft, Name list, int64_t snapshot_id) {
+  draft.RemoveIf(list, [&](const Object& file) { return Integer(file, kSnapshotId) == snapshot_id; });
 }
 
-void SetStatistics(Draft& draft, Name list, const Object& file) {
-  Text(file, "statistics-path");
-  Count(file, "file-size-in-bytes");
-  if (list == "statistics") {
-    Count(file, "file-footer-size-in-bytes");
-    for (const Value& blob : Items(file, "blob-metadata")) {
-      Text(AsObject(blob, "blob-metadata"), "type");
-      for (const char* name : {kSnapshotId, "sequence-number"}) Integer(blob.get_object(), name);
-      IdsIn(blob.get_object(), "fields");
-    }
-  }
-  const Object* known = FindItem(draft.table, list, kSnapshotId, Integer(file, kSnapshotId));
+// A snapshot has at most one file in each list.
+void PutStatisticsFile(Draft& draft, Name list, const Object& file) {
+  const int64_t snapshot_id = Integer(file, kSnapshotId);
+  const Object* known = FindItem(draft.table, list, kSnapshotId, snapshot_id);
   if (known != nullptr && *known == file) return;
-  RemoveStatistics(draft, list, Integer(file, kSnapshotId));
+  RemoveStatisticsFile(draft, list, snapshot_id);
   draft.Append(list, file);
+}
+
+void SetStatistics(Draft& draft, Object& update) {
+  const Object& file = Part(update, kStatistics);
+  CheckShape(file, {{"statistics-path", Holds::kText},
+                    {"file-size-in-bytes", Holds::kCount},
+                    {"file-footer-size-in-bytes", Holds::kCount}});
+  for (const Value& blob : Items(file, "blob-metadata")) {
+    CheckShape(AsObject(blob, "blob-metadata"), {{"type", Holds::kText},
+                                                 {kSnapshotId, Holds::kInteger},
+                                                 {"sequence-number", Holds::kInteger},
+                                                 {"fields", Holds::kListOfIntegers}});
+  }
+  PutStatisticsFile(draft, kStatistics, file);
+}
+
+void SetPartitionStatistics(Draft& draft, Object& update) {
+  const Object& file = Part(update, kPartitionStatistics);
+  CheckShape(file, {{"statistics-path", Holds::kText}, {"file-size-in-bytes", Holds::kCount}});
+  PutStatisticsFile(draft, kPartitionStatistics, file);
+}
+
+void RemoveStatistics(Draft& draft, Object& update) {
+  RemoveStatisticsFile(draft, kStatistics, Integer(update, kSnapshotId));
+}
+
+void RemovePartitionStatistics(Draft& draft, Object& update) {
+  RemoveStatisticsFile(draft, kPartitionStatistics, Integer(update, kSnapshotId));
 }
 
 constexpr Step kSnapshotSteps[] = {
@@ -117,17 +169,10 @@ constexpr Step kSnapshotSteps[] = {
     {"set-snapshot-ref", SetRef},
     {"remove-snapshot-ref", [](Draft& draft, Object& update) { RemoveRef(draft, Text(update, "ref-name")); }},
     {"remove-snapshots", RemoveSnapshots},
-    {"set-statistics",
-     [](Draft& draft, Object& update) { SetStatistics(draft, "statistics", Part(update, "statistics")); }},
-    {"remove-statistics",
-     [](Draft& draft, Object& update) { RemoveStatistics(draft, "statistics", Integer(update, kSnapshotId)); }},
-    {"set-partition-statistics",
-     [](Draft& draft, Object& update) {
-       SetStatistics(draft, "partition-statistics", Part(update, "partition-statistics"));
-     }},
-    {"remove-partition-statistics", [](Draft& draft, Object& update) {
-       RemoveStatistics(draft, "partition-statistics", Integer(update, kSnapshotId));
-     }}};
+    {"set-statistics", SetStatistics},
+    {"remove-statistics", RemoveStatistics},
+    {"set-partition-statistics", SetPartitionStatistics},
+    {"remove-partition-statistics", RemovePartitionStatistics}};
 
 }  // namespace
 
