@@ -16,6 +16,7 @@ gluepot_test(storage gluepot_storage gluepot_rocksdb)
 gluepot_test(grpc_error gluepot_grpc_error)
 gluepot_test(filter gluepot_filter)
 gluepot_test(projection gluepot_projection)
+gluepot_test(sql gluepot_sql)
 
 gluepot_library(test_support support gluepot_api GTest::gmock gluepot_rocksdb)
 target_compile_options(test_support PRIVATE -O0)

@@ -1,4 +1,4 @@
-"""What `gluepot explain --sql` says that a query reads."""
+"""What `gluepot explain --sql` says that a query reads. The rules of pruning have their cases in tests/sql."""
 
 import itertools
 import random
@@ -68,25 +68,8 @@ def test_the_manuals_example_selects_20_of_1488(start_server, tmp_path):
     ("condition", "partitions"),
     [
         ("'2026-07-02' <= T.\"DT\" AND NOT (shop <> 'eu' OR n IN (12, 13))", 2),
-        ("concat(dt, '/', shop) BETWEEN '2026-07-01/us' AND '2026-07-02/eu'", 6),
         ("CAST(dt AS date) >= current_date - INTERVAL '1' DAY", 12),
-        ("date(dt) > DATE '2026-08-02' + INTERVAL '-1' MONTH", 6),
-        ("dt = date_format(date_add('day', -2, now()), '%Y-%m-%d')", 6),
-        ("dt >= cast(date_trunc('month', current_date) AS varchar)", 18),
-        ("date_parse(dt, '%Y-%m-%d') < timestamp '2026-07-01 00:00:01'", 12),
-        ("format_datetime(parse_datetime(dt, 'yyyy-MM-dd'), 'MM') = '06'", 6),
-        ("format_datetime(parse_datetime(dt || 'T09', 'YYYY-MM-dd''T''HH'), '[MM] HH:mm:ss') = '[06] 09:00:00'", 6),
-        ("extract(month FROM from_iso8601_date(dt)) = 6 OR day_of_week(date(dt)) = 5", 12),
-        ("date_diff('day', date(dt), current_date) % 2 = 1", 12),
-        ("lpad(cast(n AS varchar), 2, '0') = '01' AND upper(split_part(shop, '-', 2)) = 'EAST'", 4),
-        ("CASE shop WHEN 'eu' THEN n ELSE 0 END > 5", 4),
-        ("regexp_like(shop, '^us') AND substring(dt FROM 6 FOR 2) = '06' AND shop NOT LIKE '%-%'", 2),
         ("(shop = 'eu' AND id > 3) OR shop = 'us'", 16),
-        ("try_cast(dt AS date) = DATE '2026-07-01' AND regexp_like(shop, '(?i)^[d-f]\\w{1}$')", 2),
-        ("coalesce(NULL, n, 0) / 2 = 0", 12),
-        ("n = 0x0C AND shop = U&'\\0065u'", 4),
-        ("n = 0x01 OR n = 1_0", 12),
-        ("dt IS NOT DISTINCT FROM '2026-07-01' AND shop IS DISTINCT FROM 'eu' AND n IS DISTINCT FROM NULL", 4),
         ("1 = 0", 0),
     ],
 )
@@ -97,52 +80,13 @@ def test_terms_that_prune(lake, condition, partitions):
 
 
 @pytest.mark.parametrize(
-    ("source", "partitions"),
-    [
-        ("(SELECT upper(shop) s FROM t) WHERE s = 'EU' OR s = 'US'", 16),
-        ("t a, t b WHERE (a.shop = 'eu' AND b.id = 1) OR (a.shop = 'us' AND b.id = 2)", 16),
-        ("t a, t b WHERE (a.shop = 'eu' AND b.id = 1) OR b.id = 2", ALL),
-        ("t a, t b WHERE (a.n = 1 AND b.id = 1) OR (a.n = 1 AND b.id = 2) OR (a.n = 2 AND b.id = 3)", ALL),
-    ],
-)
-def test_an_or_prunes_where_trino_rewrites_it(lake, source, partitions):
-    assert scans(lake, f"SELECT 1 FROM {source}")[0]["Partitions"] == partitions
-
-
-@pytest.mark.parametrize(
     ("query", "reason", "is_bound"),
     [
         ("SELECT 1 FROM t WHERE s.a = 3", "s is a data column", False),
-        ("SELECT 1 FROM t WHERE shop = 'eu' OR id = 3", "depends on the data column id", False),
         ("SELECT 1 FROM t WHERE soundex(shop) = 'E000'", "does not evaluate soundex", True),
-        (
-            "SELECT 1 FROM (SELECT n, trim(BOTH 'x' FROM lag(note) OVER (ORDER BY id)) FROM t) WHERE n = 1",
-            "window",
-            True,
-        ),
-        ("SELECT 1 FROM t WHERE try(cast(dt AS date)) = DATE '2026-07-01'", "write try_cast", True),
-        ("SELECT 1 FROM t WHERE year(date_parse(substr(dt, 6), '%m-%d')) = 2000", "cannot evaluate it", True),
-        ("SELECT 1 FROM t WHERE year(parse_datetime(substr(dt, 6), 'MM-dd')) = 2000", "cannot evaluate it", True),
-        ("SELECT 1 FROM t WHERE year(parse_datetime(dt, 'uuuu-MM-dd')) = 2000", "cannot evaluate it", True),
-        ("SELECT 1 FROM t WHERE year(parse_datetime(substr(dt, 3), 'yy-MM-dd')) = 2000", "cannot evaluate it", True),
-        ("SELECT 1 FROM t WHERE regexp_like(shop, '^[a-f[u]]+$')", "cannot evaluate it", True),
-        ("SELECT 1 FROM t WHERE NOT regexp_like(shop, '[a-z&&t-v]s')", "cannot evaluate it", True),
-        ("SELECT 1 FROM t WHERE regexp_like(shop, '\\v|u{,2}')", "cannot evaluate it", True),
-        ("SELECT 1 FROM t WHERE coalesce(n, 0.5) / 2 > 0", "differ in type", True),
-        ("SELECT 1 FROM t WHERE if(n > 0, n, cast(NULL AS double)) / 2 > 0", "differ in type", True),
-        ("SELECT 1 FROM (SELECT n FROM t UNION SELECT 0.5) WHERE n / 2 > 0", "differ in type", True),
-        ("SELECT 1 FROM (SELECT date(dt) d FROM t UNION SELECT now()) WHERE cast(d AS varchar) = ''", "in type", True),
-        ("SELECT 1 FROM (SELECT upper(shop) s FROM t) WHERE s = 'EU' OR s > 'X'", "computed column twice", True),
-        ("SELECT 1 FROM t GROUP BY n + 1 HAVING n + 1 = 2 OR n + 1 > 50", "computed column twice", True),
-        ("SELECT 1 FROM t WHERE (n = 1 AND rand() < 0.5) OR n = 2", "rand", True),
-        ("SELECT 1 FROM t WHERE n = ?", "does not evaluate ?", True),
         ("SELECT 1 FROM t WHERE cast(shop AS int) = 1", "cannot evaluate it", True),
         ("SELECT 1 FROM t WHERE dt >= DATE '2026-07-02'", "TYPE_MISMATCH", False),
-        ("SELECT 1 FROM t WHERE dt = (SELECT max(dt) FROM t)", "a subquery", True),
-        ("SELECT 1 FROM t JOIN u ON date(dt) = d", "another table", True),
-        ("SELECT 1 FROM t LEFT JOIN u ON shop = 'eu'", "outer join", True),
         ("SELECT 1 FROM (SELECT * FROM t LIMIT 5) WHERE shop = 'eu'", "LIMIT", True),
-        ("SELECT 1 FROM (SELECT shop, rank() OVER (ORDER BY id) FROM t) WHERE shop = 'eu'", "window", True),
     ],
 )
 def test_terms_that_do_not(lake, query, reason, is_bound):
@@ -156,34 +100,10 @@ def test_terms_that_do_not(lake, query, reason, is_bound):
 @pytest.mark.parametrize(
     ("query", "expected"),
     [
-        ("SELECT 1 FROM t a LEFT JOIN t b ON a.n = b.n WHERE a.n = 1", [(12, [])] * 2),
-        ("SELECT 1 FROM t a JOIN t s ON true WHERE a.s.n = 1", [(ALL, ["s"]), (ALL, [])]),
-        ("SELECT r FROM (SELECT n, rank() OVER (PARTITION BY n ORDER BY id) r FROM db.t) WHERE n = 1", [(12, ["id"])]),
         ("SELECT note" + " || note" * 1000 + ' FROM t, "t$partitions" WHERE db.t.n = 1', [(12, ["note"])]),
         ("SELECT count(*) FROM eu WHERE day = '2026-07-01'", [(2, [])]),
-        ("WITH p AS (SELECT 'eu' AS x), a AS (SELECT * FROM t) SELECT id FROM a, p WHERE shop = x", [(8, ["id"])]),
         ("SELECT a FROM (SELECT n a, id FROM t UNION ALL SELECT 1, id FROM u) WHERE a = 12", [(12, []), (0, [])]),
         ("SELECT note FROM t a JOIN t b USING (dt, note) WHERE dt < '2026-07'", [(6, ["note"])] * 2),
-        ("SELECT 1 FROM t LEFT JOIN (SELECT * FROM t WHERE n = 1) y USING (n)", [(ALL, []), (12, [])]),
-        ("SELECT 1 FROM (SELECT * FROM t WHERE n = 1) x RIGHT JOIN t USING (n)", [(12, []), (ALL, [])]),
-        ("SELECT 1 FROM (SELECT * FROM t WHERE n = 1) x FULL JOIN t USING (n)", [(12, []), (ALL, [])]),
-        ("SELECT 1 FROM (SELECT * FROM t WHERE n = 1) x LEFT JOIN t USING (n)", [(12, [])] * 2),
-        ("SELECT 1 FROM t a LEFT JOIN t b USING (n) WHERE n = 1", [(ALL, [])] * 2),
-        (
-            "SELECT 1 FROM t, (SELECT x FROM (SELECT 'eu' x FROM u) GROUP BY ROLLUP (x)) WHERE x IS NULL",
-            [(ALL, []), (3, [])],
-        ),
-        ("SELECT 1 FROM t, (SELECT 'eu' x FROM u GROUP BY CUBE (id)) WHERE shop = x", [(ALL, []), (3, ["id"])]),
-        (
-            "SELECT 1 FROM t a LEFT JOIN t b JOIN t c ON b.n = c.n AND c.n = 1 ON a.n = b.n",
-            [(ALL, []), (12, []), (12, [])],
-        ),
-        ("SELECT 1 FROM t, (SELECT 'us' x, count(*) FROM u) WHERE shop < x", [(ALL, []), (3, [])]),
-        ("SELECT (SELECT max(id) FROM t WHERE shop < x) FROM (SELECT 'us' x)", [(ALL, ["id"])]),
-        ("SELECT x FROM t CROSS JOIN UNNEST(split(note, ',')) AS v(x) WHERE n = 1 ORDER BY id", [(12, ["id", "note"])]),
-        ("SELECT filter(ARRAY[1], x -> x = id), trim(BOTH 'x' FROM note), \"$path\" FROM t", [(ALL, ["id", "note"])]),
-        ("SELECT n, count(*) FILTER (WHERE id > 1) FROM t GROUP BY 1 HAVING n = 1", [(12, ["id"])]),
-        ("INSERT INTO other (a) SELECT try_cast(note AS ROW(a int)) FROM t WHERE n = 1;", [(12, ["note"])]),
     ],
 )
 def test_conditions_and_columns_are_followed(lake, query, expected):
@@ -234,13 +154,7 @@ def test_it_is_a_ci_check(lake, start_server, tmp_path):
     ("query", "message"),
     [
         ("SELECT 1\nFROM nothing", "line 2:6: Table 'awsdatacatalog.db.nothing' does not exist"),
-        ('SELECT 1 FROM t WHERE shop = "eu"', "line 1:30: Column 'eu' cannot be resolved"),
-        ("SELECT id FROM t, u", "Column 'id' is ambiguous"),
-        ("SELECT 1 FROM `t`", "not in back-ticks"),
-        ("SELECT 1 FROM t WHERE", "mismatched input '<EOF>'"),
-        ("SELECT 1 FROM t JOIN u JOIN text ON true", "Expecting: 'ON', 'USING'"),
         ("SELECT 1 FROM t" + " JOIN t" * 30_000, "nests over 200 deep"),
-        ("DROP TABLE t", "gluepot sql"),
         ("SELECT * FROM loop", "too deep"),
         ("SELECT " + "(" * 100_000, "nests over 200 deep"),
         ("SELECT 1" + "[1]" * 50_000, "nests over 200 deep"),

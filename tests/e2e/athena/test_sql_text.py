@@ -1,4 +1,4 @@
-"""The literals that DDL and queries take, and what they say of characters that were pasted from a document."""
+"""What DDL and queries say of characters that were pasted from a document. tests/sql has the literals."""
 
 import re
 
@@ -21,10 +21,6 @@ STRAYS = {
     "\u2212": "a typographic dash",
     "\uff0c": "not an ASCII character",
 }
-
-
-def scan(catalog, condition):
-    return catalog.call("ExplainSql", Query=f"SELECT id FROM db.t WHERE {condition}")["Scans"][0]
 
 
 @pytest.mark.parametrize(
@@ -53,49 +49,6 @@ def test_quotes_and_comments_hold_any_character(sql, glue):
     assert glue.get_table(DatabaseName="db", Name="t")["Table"]["Parameters"]["a"] == strays
 
 
-def test_the_first_statement_with_an_error_is_the_one_reported(sql):
-    with pytest.raises(GluepotError, match="1:6: mismatched input 'TABEL'"):
-        sql("DROP TABEL t; SHOW\u00a0TABLES")
-    with pytest.raises(GluepotError, match="A curly quote does not close it"):
-        sql("SHOW TABLES 't\u2019")
-
-
 def test_a_property_may_be_a_bare_number(sql):
     sql(f"{CREATE} TBLPROPERTIES ('a' = -1.5); ALTER TABLE t SET TBLPROPERTIES ('compression_level' = 4)")
     assert {"a\t-1.5", "compression_level\t4"} < set(sql("SHOW TBLPROPERTIES t"))
-
-
-def test_describe_takes_double_quotes(sql):
-    sql(CREATE)
-    assert sql('DESCRIBE "db"."T"') == sql('DESC "AwsDataCatalog".db."t"') == sql("DESCRIBE t")
-
-
-@pytest.mark.parametrize(
-    ("literal", "value"),
-    [
-        (r"U&'caf\00E9'", "café"),
-        (r"u&'\+01F600''\\'", "\U0001f600'\\"),
-        (r"U&'#00e9\##' /* */ UESCAPE '#'", "é\\#"),
-        ("U&''", ""),
-    ],
-)
-def test_unicode_strings(sql, catalog, glue, literal, value):
-    sql(CREATE)
-    partitions = [{"Values": [each]} for each in [f"{value}.", "other"]]
-    glue.batch_create_partition(DatabaseName="db", TableName="t", PartitionInputList=partitions)
-    assert scan(catalog, f"dt = {literal} || '.'")["Partitions"] == 1
-
-
-@pytest.mark.parametrize(
-    "literal", [r"U&'\00'", r"U&'\D800'", r"U&'\+110000'", r"U&'\-001'", "U&'a' UESCAPE 'a'", "U&'a' UESCAPE", "U&'a"]
-)
-def test_bad_unicode_strings(sql, catalog, literal):
-    sql(CREATE)
-    with pytest.raises(GluepotError, match="1:32: this Unicode string is not valid"):
-        scan(catalog, f"dt = {literal}")
-
-
-@pytest.mark.parametrize("number", ["0x01", "0XfF", "0o17", "0b1_0", "1_000", "1_0.0_1"])
-def test_a_number_is_not_taken_for_a_column(sql, catalog, number):
-    sql(f"{CREATE}; ALTER TABLE t ADD PARTITION (dt='a') PARTITION (dt='b')")
-    assert scan(catalog, f"dt = 'a' AND id = {number}")["Partitions"] == 1
