@@ -118,8 +118,8 @@ void DescribeUnjudged(const sql::Scan& read, const v1::Table& table, v1::TableSc
 }
 
 absl::Status DescribeScan(const catalog::Call& call, const v1::ExplainSqlRequest& request, const Lake& lake,
-                          const sql::Reading& reading, int id, absl::Time now, v1::TableScan& scan) {
-  const sql::Scan& read = reading.scans[id];
+                          const sql::Plan& plan, int id, absl::Time now, v1::TableScan& scan) {
+  const sql::Scan& read = plan.scans[id];
   ASSIGN_OR_RETURN(const catalog::TableView view,
                    catalog::TableView::Read(call, {read.name.database, read.name.table}));
   const auto is_same = [](const filter::Key& key, const v1::Column& column) { return key.name == column.name(); };
@@ -143,7 +143,7 @@ absl::Status DescribeScan(const catalog::Call& call, const v1::ExplainSqlRequest
   if (projection::IsProjected(view.definition)) {
     ASSIGN_OR_RETURN(projection, projection::Projection::Read(view.definition, now));
   }
-  sql::Pruner pruner(reading, id, projection ? projection::UnsortedDateKeys(*projection) : std::set<int>(),
+  sql::Pruner pruner(plan, id, projection ? projection::UnsortedDateKeys(*projection) : std::set<int>(),
                      projection.has_value());
   const auto keeps = [&](const v1::Partition& partition) {
     return pruner.Keeps(std::vector<absl::string_view>(partition.values().begin(), partition.values().end()));
@@ -165,7 +165,7 @@ absl::Status DescribeScan(const catalog::Call& call, const v1::ExplainSqlRequest
   DescribeTerms(read, verdicts, scan);
   for (size_t i = 0; i < verdicts.size(); ++i) {
     facts.has_refused_term |= verdicts[i].is_refused;
-    if (verdicts[i].prunes) facts.narrowing = sql::Both(facts.narrowing, sql::NarrowingOf(*read.terms[i].formula, id));
+    if (verdicts[i].prunes) facts.narrowing = sql::Both(facts.narrowing, sql::NarrowingOf(*read.terms[i].bound, id));
   }
   CheckPruning(view.definition, facts, scan);
   const formats::FileFormat* format = formats::BinaryFormatReadBy(view.definition.storage_descriptor().input_format());
@@ -183,11 +183,11 @@ absl::StatusOr<v1::ExplainSqlResponse> ExplainSql(const catalog::Call& call, v1:
   const absl::Time now = NowOf(request);
   const std::string database = FoldName(request.has_database_name() ? request.database_name() : sql::kDefaultDatabase);
   const auto find = [&](const sql::QualifiedName& name) { return ShapeOf(call, name); };
-  ASSIGN_OR_RETURN(const sql::Reading reading, sql::FindScans(request.query(), database, now, find));
+  ASSIGN_OR_RETURN(const sql::Plan plan, sql::PlanQuery(request.query(), database, now, find));
   v1::ExplainSqlResponse response;
   int64_t bytes = 0;
-  for (int id = 0; id < std::ssize(reading.scans); ++id) {
-    RETURN_IF_ERROR(DescribeScan(call, request, lake, reading, id, now, *response.add_scans()));
+  for (int id = 0; id < std::ssize(plan.scans); ++id) {
+    RETURN_IF_ERROR(DescribeScan(call, request, lake, plan, id, now, *response.add_scans()));
     bytes += response.scans(id).data_scanned_in_bytes();
   }
   if (std::ranges::all_of(response.scans(), &v1::TableScan::has_data_scanned_in_bytes))

@@ -38,11 +38,11 @@ void CheckScript(const std::string& text) {
 void CheckQuery(const std::string& text) {
   sql::TableShape shape{.columns = {{"a", "int"}, {"s", "string"}},
                         .keys = {{"k", "string"}, {"n", "int"}, {"d", "date"}}};
-  const auto reading =
-      sql::FindScans(text, "db", absl::FromUnixSeconds(1'783'080'000), [&](const auto&) { return shape; });
-  if (!reading.ok()) return RequireRefusal(reading.status());
-  for (int scan = 0; scan < std::ssize(reading->scans); ++scan) {
-    sql::Pruner pruner(*reading, scan, {});
+  const auto plan =
+      sql::PlanQuery(text, "db", absl::FromUnixSeconds(1'783'080'000), [&](const auto&) { return shape; });
+  if (!plan.ok()) return RequireRefusal(plan.status());
+  for (int scan = 0; scan < std::ssize(plan->scans); ++scan) {
+    sql::Pruner pruner(*plan, scan, {});
     const auto filter = filter::Filter::Compile(pruner.Expression(), shape.keys);
     REQUIRE(filter.ok());
     for (const absl::string_view key : {"", "a", "2026-07-01", "1"}) {

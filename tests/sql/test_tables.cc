@@ -17,8 +17,8 @@ absl::StatusOr<TableShape> FindTestTable(const QualifiedName& name) {
 
 }  // namespace
 
-absl::StatusOr<Reading> PlanOf(const std::string& query) {
-  return FindScans(query, "db", absl::FromUnixSeconds(1'783'080'000), FindTestTable);
+absl::StatusOr<Plan> PlanOf(const std::string& query) {
+  return PlanQuery(query, "db", absl::FromUnixSeconds(1'783'080'000), FindTestTable);
 }
 
 }  // namespace gluepot::sql

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "server/sql/query/scans.h"
+#include "server/sql/query/plan.h"
 
 namespace gluepot::sql {
 
@@ -10,6 +10,6 @@ namespace gluepot::sql {
 //   t (id bigint, note string, seen timestamp, s struct<a:int>), partitioned by (dt string, shop string, n int)
 //   u (id bigint), partitioned by (d date)
 //   the view eu, which is SELECT dt AS day, id FROM t WHERE shop = 'eu'
-absl::StatusOr<Reading> PlanOf(const std::string& query);
+absl::StatusOr<Plan> PlanOf(const std::string& query);
 
 }  // namespace gluepot::sql

@@ -24,7 +24,7 @@ constexpr const char* kKeptByJoin = "It is in the ON or USING of an outer join, 
 void Rename(const Relation& relation, Source& source) {
   const std::vector<std::string>& names = relation.column_aliases;
   if (!names.empty() && source.has_other_columns) {
-    source.Bar(kAfterUnknownColumns);
+    source.AddBarrier(kAfterUnknownColumns);
     source.columns.resize(std::max(source.columns.size(), names.size()));
   }
   for (size_t i = 0; i < source.columns.size(); ++i) {
@@ -34,7 +34,7 @@ void Rename(const Relation& relation, Source& source) {
   }
 }
 
-bool IsConstant(const Source::Column& column) { return column.formula->kind == Formula::Kind::kConstant; }
+bool IsConstant(const Source::Column& column) { return column.bound->kind == BoundExpression::Kind::kConstant; }
 
 template <class Item>
 void Append(std::vector<Item>& from, std::vector<Item>& to) {
@@ -43,14 +43,13 @@ void Append(std::vector<Item>& from, std::vector<Item>& to) {
 
 }  // namespace
 
-void Source::Bar(const char* barrier) {
-  for (Reach& reach : reaches) {
-    if (reach.barrier == nullptr) reach.barrier = barrier;
+void Source::AddBarrier(const char* barrier) {
+  for (ScanPath& path : paths) {
+    if (path.barrier == nullptr) path.barrier = barrier;
   }
 }
 
-absl::StatusOr<Reading> FindScans(absl::string_view query, const std::string& database, absl::Time now,
-                                  FindTable find) {
+absl::StatusOr<Plan> PlanQuery(absl::string_view query, const std::string& database, absl::Time now, FindTable find) {
   Binder binder(database, now, find);
   ASSIGN_OR_RETURN(const Source result, binder.BindText(query));
   binder.UseAll(result);
@@ -74,14 +73,14 @@ absl::StatusOr<Source> Binder::BindQuery(const Query& query, const Scope* outer)
   ASSIGN_OR_RETURN(Source result,
                    is_plain ? BindSelect(query.branches[0], query.order, scope) : BindBranches(query, scope));
   if (!query.is_limited) return result;
-  result.Bar(kAfterLimit);
-  for (int scan = first_scan; scan < scan_count(); ++scan) reading_.scans[scan].may_end_early |= query.order.empty();
+  result.AddBarrier(kAfterLimit);
+  for (int scan = first_scan; scan < scan_count(); ++scan) plan_.scans[scan].may_end_early |= query.order.empty();
   return result;
 }
 
 absl::StatusOr<Source> Binder::BindBranches(const Query& query, const Scope& scope) {
   Source all;
-  std::vector<std::vector<const Formula*>> sides;
+  std::vector<std::vector<const BoundExpression*>> sides;
   bool columns_line_up = true;
   for (const Select& select : query.branches) {
     const int first_scan = scan_count();
@@ -92,13 +91,13 @@ absl::StatusOr<Source> Binder::BindBranches(const Query& query, const Scope& sco
     if (query.compares_rows || !columns_line_up) UseAll(branch);
     sides.resize(all.columns.size());
     for (size_t i = 0; i < std::min(sides.size(), branch.columns.size()); ++i) {
-      sides[i].push_back(MakeSide(*branch.columns[i].formula, first_scan, scan_count()));
+      sides[i].push_back(MakeSide(*branch.columns[i].bound, first_scan, scan_count()));
     }
-    Append(branch.reaches, all.reaches);
+    Append(branch.paths, all.paths);
   }
   for (size_t i = 0; i < sides.size(); ++i)
-    all.columns[i].formula = Make({.kind = Formula::Kind::kEither, .arguments = std::move(sides[i])});
-  if (!columns_line_up) all.Bar(kAfterUnknownColumns);
+    all.columns[i].bound = Make({.kind = BoundExpression::Kind::kEither, .arguments = std::move(sides[i])});
+  if (!columns_line_up) all.AddBarrier(kAfterUnknownColumns);
   RETURN_IF_ERROR(UseForOrdering(query.order, {.outer = &scope, .source = &all}, all));
   return all;
 }
@@ -110,21 +109,21 @@ absl::StatusOr<Source> Binder::BindSelect(const Select& select, absl::Span<const
   const Scope scope{.outer = &outer, .source = &from};
   if (select.where) {
     const Scope of_rows{.outer = &outer, .source = &from, .is_before_grouping = true};
-    RETURN_IF_ERROR(FilterByWhere(*select.where, of_rows, from.reaches));
+    RETURN_IF_ERROR(FilterByWhere(*select.where, of_rows, from.paths));
   }
   if (select.has_grouping_sets) {
-    from.Bar(kAfterGroupingSets);
-    for (Source::Column& column : from.columns) column.formula = Hide(kAfterTotals, *column.formula);
+    from.AddBarrier(kAfterGroupingSets);
+    for (Source::Column& column : from.columns) column.bound = Hide(kAfterTotals, *column.bound);
   }
 
   const absl::Cleanup restore = [this, outer_keys = std::exchange(window_keys_, std::nullopt)] {
     window_keys_ = outer_keys;
   };
-  Source result{.reaches = from.reaches};
+  Source result{.paths = from.paths};
   for (const Select::Item& item : select.items) RETURN_IF_ERROR(BindItem(item, scope, result));
   if (select.has_grouping_sets) {
     // In the rows of totals, a key is NULL even if it is a constant.
-    for (Source::Column& column : result.columns) column.formula = Hide(kAfterTotals, *column.formula);
+    for (Source::Column& column : result.columns) column.bound = Hide(kAfterTotals, *column.bound);
   }
   RETURN_IF_ERROR(BindGrouping(select, scope, result));
   RETURN_IF_ERROR(UseForOrdering(select.windows, scope, result));
@@ -133,7 +132,7 @@ absl::StatusOr<Source> Binder::BindSelect(const Select& select, absl::Span<const
   if (from.has_other_columns || !std::ranges::all_of(from.columns, IsConstant)) {
     // Trino is sure to apply a constant to other tables only if it comes from one row, as in (SELECT 'eu' AS shop).
     for (Source::Column& column : result.columns) {
-      if (IsConstant(column)) column.formula = MakeSide(*column.formula, first_scan, scan_count());
+      if (IsConstant(column)) column.bound = MakeSide(*column.bound, first_scan, scan_count());
     }
   }
   if (select.is_distinct) UseAll(result);
@@ -141,11 +140,11 @@ absl::StatusOr<Source> Binder::BindSelect(const Select& select, absl::Span<const
 }
 
 absl::Status Binder::BindGrouping(const Select& select, const Scope& scope, const Source& result) {
-  std::vector<const Formula*> keys;
+  std::vector<const BoundExpression*> keys;
   for (const Expression& key : select.group_keys) {
     const int64_t position = key.constant.number;
     if (position > 0 && position <= std::ssize(result.columns)) {
-      keys.push_back(result.columns[position - 1].formula);
+      keys.push_back(result.columns[position - 1].bound);
     } else {
       ASSIGN_OR_RETURN(keys.emplace_back(), Bind(key, scope, Names::kMayBeOthers));
     }
@@ -154,32 +153,32 @@ absl::Status Binder::BindGrouping(const Select& select, const Scope& scope, cons
   }
   if (!select.having) return absl::OkStatus();
   const Scope of_groups{.outer = scope.outer, .source = scope.source, .group_keys = keys};
-  return Filter(*select.having, of_groups, Names::kMayBeOthers, result.reaches);
+  return Filter(*select.having, of_groups, Names::kMayBeOthers, result.paths);
 }
 
 // A window must see all rows of its partition, so only a condition on what it is partitioned by may come before it.
 void Binder::HideBehindWindows(Source& result) {
   for (Source::Column& column : result.columns) {
-    if (std::ranges::count(*window_keys_, column.formula) > 0) continue;
-    column.formula = Hide(kAfterWindow, *column.formula);
+    if (std::ranges::count(*window_keys_, column.bound) > 0) continue;
+    column.bound = Hide(kAfterWindow, *column.bound);
   }
 }
 
 absl::Status Binder::BindItem(const Select::Item& item, const Scope& scope, Source& result) {
   if (item.expression.kind != Expression::Kind::kStar) {
-    ASSIGN_OR_RETURN(const Formula* const formula, Bind(item.expression, scope, Names::kMustExist));
-    result.columns.push_back({.name = item.alias, .formula = formula});
+    ASSIGN_OR_RETURN(const BoundExpression* const bound, Bind(item.expression, scope, Names::kMustExist));
+    result.columns.push_back({.name = item.alias, .bound = bound});
     return absl::OkStatus();
   }
   const std::vector<std::string>& relation = item.expression.names;
   const size_t before = result.columns.size();
   for (const Source::Column& column : scope.source->columns) {
     if (relation.empty() ? column.needs_relation : column.relation != relation.back()) continue;
-    result.columns.push_back({.name = column.name, .formula = column.formula});
+    result.columns.push_back({.name = column.name, .bound = column.bound});
   }
   result.has_other_columns |= scope.source->has_other_columns || result.columns.size() == before;
   if (!relation.empty() && result.columns.size() == before) {  // The fields of a struct.
-    ASSIGN_OR_RETURN(const Formula* const whole, BindName(item.expression, scope, Names::kMustExist));
+    ASSIGN_OR_RETURN(const BoundExpression* const whole, BindName(item.expression, scope, Names::kMustExist));
     Use(*whole);
   }
   return Spend(scope.source->columns.size());
@@ -189,10 +188,10 @@ absl::Status Binder::BindItem(const Select::Item& item, const Scope& scope, Sour
 absl::Status Binder::UseForOrdering(absl::Span<const Expression> list, const Scope& scope, const Source& result) {
   for (const Expression& expression : list) {
     if (const int64_t position = expression.constant.number; position > 0 && position <= std::ssize(result.columns)) {
-      Use(*result.columns[position - 1].formula);
+      Use(*result.columns[position - 1].bound);
     }
-    ASSIGN_OR_RETURN(const Formula* const formula, Bind(expression, scope, Names::kMayBeOthers));
-    Use(*formula);
+    ASSIGN_OR_RETURN(const BoundExpression* const bound, Bind(expression, scope, Names::kMayBeOthers));
+    Use(*bound);
     UseNamed(expression, result);
   }
   return absl::OkStatus();
@@ -203,7 +202,7 @@ void Binder::UseNamed(const Expression& expression, const Source& result) {
   if (expression.kind != Expression::Kind::kName) return;
   work_ += result.columns.size() / 16;
   for (const Source::Column& column : result.columns) {
-    if (column.name == expression.names[0]) Use(*column.formula);
+    if (column.name == expression.names[0]) Use(*column.bound);
   }
 }
 
@@ -219,7 +218,7 @@ absl::StatusOr<Source> Binder::BindRelation(const Relation& relation, const Scop
   for (const Relation& member : relation.members) RETURN_IF_ERROR(Join(member, scope, first_scan, source));
   RETURN_IF_ERROR(UseForOrdering(relation.inputs, scope, {}));
   if (relation.is_sampled) {
-    for (int scan = first_scan; scan < scan_count(); ++scan) reading_.scans[scan].may_end_early = true;
+    for (int scan = first_scan; scan < scan_count(); ++scan) plan_.scans[scan].may_end_early = true;
   }
   if (!relation.column_aliases.empty() && source.has_other_columns) {
     UseAll(source);
@@ -227,7 +226,7 @@ absl::StatusOr<Source> Binder::BindRelation(const Relation& relation, const Scop
   }
   Rename(relation, source);
   for (Source::Column& column : source.columns) {
-    if (column.formula == nullptr) column.formula = Make({.name = "a column of UNNEST or VALUES"});
+    if (column.bound == nullptr) column.bound = Make({.name = "a column of UNNEST or VALUES"});
   }
   source.has_other_columns &= relation.column_aliases.empty();
   RETURN_IF_ERROR(Spend(source.columns.size()));
@@ -246,7 +245,7 @@ absl::StatusOr<Source> Binder::BindNamed(const Relation& table, const Scope& sco
                         .named_are_recursive = at->named_are_recursive};
     ASSIGN_OR_RETURN(Source source, BindRelation(*named, its_own));
     if (!at->named_are_recursive) return source;
-    source.Bar(kAfterRecursion);
+    source.AddBarrier(kAfterRecursion);
     UseAll(source);
     return source;
   }
@@ -283,15 +282,15 @@ absl::StatusOr<Source> Binder::BindTable(const Relation& table) {
   const int scan = scan_count();
   if (scan == kMaxScans)
     return tokens_->ErrorAt(table.first, absl::StrCat("the query reads tables over ", kMaxScans, " times"));
-  reading_.scans.push_back({.name = name, .alias = table.alias, .keys = shape->keys});
-  Source source{.reaches = {{.scan = scan}}, .has_other_columns = shape->columns.empty()};
+  plan_.scans.push_back({.name = name, .alias = table.alias, .keys = shape->keys});
+  Source source{.paths = {{.scan = scan}}, .has_other_columns = shape->columns.empty()};
   const auto add = [&](const filter::Key& column, int key) {
     source.columns.push_back({.name = column.name,
-                              .formula = Make({.kind = Formula::Kind::kColumn,
-                                               .name = column.name,
-                                               .scan = scan,
-                                               .key = key,
-                                               .type = absl::AsciiStrToLower(column.declared_type)})});
+                              .bound = Make({.kind = BoundExpression::Kind::kColumn,
+                                             .name = column.name,
+                                             .scan = scan,
+                                             .key = key,
+                                             .type = absl::AsciiStrToLower(column.declared_type)})});
   };
   for (const filter::Key& column : shape->columns) add(column, -1);
   for (int key = 0; key < std::ssize(shape->keys); ++key) add(shape->keys[key], key);
@@ -310,46 +309,47 @@ absl::Status Binder::Join(const Relation& member, const Scope& outer, int first_
     // What the join's own condition sees. It narrows only a side whose rows the join may drop.
     Source both = left;
     Source other = right;
-    if (keeps_left) both.Bar(kKeptByJoin);
-    if (keeps_right) other.Bar(kKeptByJoin);
+    if (keeps_left) both.AddBarrier(kKeptByJoin);
+    if (keeps_right) other.AddBarrier(kKeptByJoin);
     Append(other.columns, both.columns);
-    Append(other.reaches, both.reaches);
+    Append(other.paths, both.paths);
     both.has_other_columns |= other.has_other_columns;
     RETURN_IF_ERROR(Spend(both.columns.size() * (1 + member.shared_columns.size())));
     const Scope scope{.outer = &outer, .source = &both, .is_before_grouping = true};
-    if (member.on) RETURN_IF_ERROR(Filter(*member.on, scope, Names::kMustExist, both.reaches));
+    if (member.on) RETURN_IF_ERROR(Filter(*member.on, scope, Names::kMustExist, both.paths));
     for (const std::string& name : member.shared_columns) {
-      const std::vector<const Formula*> pair = {TakeShared(name, left), TakeShared(name, right)};
-      const Formula* const equality = Make({.kind = Formula::Kind::kCall, .name = "=", .arguments = pair});
+      const std::vector<const BoundExpression*> pair = {TakeShared(name, left), TakeShared(name, right)};
+      const BoundExpression* const equality =
+          Make({.kind = BoundExpression::Kind::kCall, .name = "=", .arguments = pair});
       Use(*equality);
-      AddTerm(absl::StrCat("USING (", name, ")"), *equality, both.reaches);
+      AddTerm(absl::StrCat("USING (", name, ")"), *equality, both.paths);
       // Trino reads it as coalesce of the two, which it sees through only where they are equal in every row.
-      const Formula* const either =
-          Make({.kind = Formula::Kind::kEither,
+      const BoundExpression* const either =
+          Make({.kind = BoundExpression::Kind::kEither,
                 .arguments = {MakeSide(*pair[0], first_scan, middle_scan), MakeSide(*pair[1], middle_scan, end_scan)}});
-      shared.push_back({.name = name, .formula = keeps_left || keeps_right ? Hide(kOuterUsing, *either) : either});
+      shared.push_back({.name = name, .bound = keeps_left || keeps_right ? Hide(kOuterUsing, *either) : either});
     }
   }
   if (keeps_right) MakeNullable(first_scan, middle_scan, left);
   if (keeps_left) MakeNullable(middle_scan, end_scan, right);
   left.columns.insert(left.columns.begin(), shared.begin(), shared.end());  // They come first, and stand for both.
   Append(right.columns, left.columns);
-  Append(right.reaches, left.reaches);
+  Append(right.paths, left.paths);
   left.has_other_columns |= right.has_other_columns;
   return Spend(keeps_right ? left.columns.size() : 1);
 }
 
 // From here on, the bare name is the join's column.
-const Formula* Binder::TakeShared(const std::string& name, Source& side) {
+const BoundExpression* Binder::TakeShared(const std::string& name, Source& side) {
   const auto is_it = [&](const Source::Column& column) { return column.name == name && !column.needs_relation; };
   const auto column = std::ranges::find_if(side.columns, is_it);
   if (column == side.columns.end()) return Make({.name = name});
   column->needs_relation = true;
-  return column->formula;
+  return column->bound;
 }
 
-const Formula* Binder::MakeSide(const Formula& column, int first_scan, int end_scan, int null_side) {
-  return Make({.kind = Formula::Kind::kSide,
+const BoundExpression* Binder::MakeSide(const BoundExpression& column, int first_scan, int end_scan, int null_side) {
+  return Make({.kind = BoundExpression::Kind::kSide,
                .arguments = {&column},
                .scan = first_scan,
                .end_scan = end_scan,
@@ -358,8 +358,8 @@ const Formula* Binder::MakeSide(const Formula& column, int first_scan, int end_s
 
 void Binder::MakeNullable(int first_scan, int end_scan, Source& side) {
   const int id = sides_++;
-  for (Source::Column& column : side.columns) column.formula = MakeSide(*column.formula, first_scan, end_scan, id);
-  for (Source::Reach& reach : side.reaches) reach.null_sides.push_back(id);
+  for (Source::Column& column : side.columns) column.bound = MakeSide(*column.bound, first_scan, end_scan, id);
+  for (Source::ScanPath& path : side.paths) path.null_sides.push_back(id);
 }
 
 }  // namespace gluepot::sql

@@ -29,31 +29,32 @@ constexpr absl::string_view kCoarseFunctions[] = {
 // These undo a key that is on both sides, as in `n - n`.
 constexpr absl::string_view kCancellingFunctions[] = {"-", "/", "date_diff"};
 
-const Value* ConstantOf(const Formula& operand, int scan) {
-  const Formula* own = Within(operand, scan);
-  return own != nullptr && own->kind == Formula::Kind::kConstant ? &own->constant : nullptr;
+const Value* ConstantOf(const BoundExpression& operand, int scan) {
+  const BoundExpression* own = Within(operand, scan);
+  return own != nullptr && own->kind == BoundExpression::Kind::kConstant ? &own->constant : nullptr;
 }
 
 // Whether a bound on it is a bound on a key.
-bool FollowsKey(const Formula& operand, int scan) {
-  const Formula* own = Within(operand, scan);
+bool FollowsKey(const BoundExpression& operand, int scan) {
+  const BoundExpression* own = Within(operand, scan);
   if (own == nullptr) return false;
-  if (own->kind == Formula::Kind::kColumn) return own->key >= 0;
-  if (own->kind != Formula::Kind::kCall || absl::c_linear_search(kCoarseFunctions, own->name)) return false;
-  const auto is_zero = [&](const Formula* argument) {
+  if (own->kind == BoundExpression::Kind::kColumn) return own->key >= 0;
+  if (own->kind != BoundExpression::Kind::kCall || absl::c_linear_search(kCoarseFunctions, own->name)) return false;
+  const auto is_zero = [&](const BoundExpression* argument) {
     const Value* value = ConstantOf(*argument, scan);
     return value != nullptr && value->type == Value::Type::kInteger && value->number == 0;
   };
   if (own->name == "*" && std::ranges::any_of(own->arguments, is_zero)) return false;
-  const auto keys = std::ranges::count_if(own->arguments, [&](const Formula* any) { return FollowsKey(*any, scan); });
+  const auto keys =
+      std::ranges::count_if(own->arguments, [&](const BoundExpression* any) { return FollowsKey(*any, scan); });
   return absl::c_linear_search(kCancellingFunctions, own->name) ? keys == 1 : keys > 0;
 }
 
 bool IsEmptyText(const Value& value) { return value.type == Value::Type::kText && value.text.empty(); }
 
 // Of a key that is to be none of the constants.
-Narrowing Excluding(absl::Span<const Formula* const> operands, int scan) {
-  const auto is_blank = [&](const Formula* operand) {
+Narrowing Excluding(absl::Span<const BoundExpression* const> operands, int scan) {
+  const auto is_blank = [&](const BoundExpression* operand) {
     const Value* value = ConstantOf(*operand, scan);
     return value != nullptr && (value->IsNull() || IsEmptyText(*value) || value->text == filter::kNullMarker);
   };
@@ -61,10 +62,10 @@ Narrowing Excluding(absl::Span<const Formula* const> operands, int scan) {
 }
 
 // Of a call with two arguments.
-Narrowing OfComparison(const Formula& call, int scan, bool negated) {
+Narrowing OfComparison(const BoundExpression& call, int scan, bool negated) {
   const bool is_mirrored = ConstantOf(*call.arguments[0], scan) != nullptr;
-  const Formula* key = call.arguments[is_mirrored ? 1 : 0];
-  const Formula* limit = call.arguments[is_mirrored ? 0 : 1];
+  const BoundExpression* key = call.arguments[is_mirrored ? 1 : 0];
+  const BoundExpression* limit = call.arguments[is_mirrored ? 0 : 1];
   const Value* value = ConstantOf(*limit, scan);
   if (value == nullptr || !FollowsKey(*key, scan)) return kWithoutBound;
 
@@ -85,24 +86,25 @@ Narrowing OfLike(absl::string_view pattern) {
   return std::ranges::any_of(pattern, absl::ascii_isalnum) ? kToSomeValues : kWithoutBound;
 }
 
-Narrowing NarrowingWhen(const Formula& condition, int scan, bool negated) {
-  const Formula* own = Within(condition, scan);
+Narrowing NarrowingWhen(const BoundExpression& condition, int scan, bool negated) {
+  const BoundExpression* own = Within(condition, scan);
   if (own == nullptr) return kNotAtAll;
-  if (own->kind == Formula::Kind::kColumn) return own->key >= 0 ? kToSomeValues : kNotAtAll;
-  if (own->kind == Formula::Kind::kConstant) {
+  if (own->kind == BoundExpression::Kind::kColumn) return own->key >= 0 ? kToSomeValues : kNotAtAll;
+  if (own->kind == BoundExpression::Kind::kConstant) {
     return own->constant.IsNull() || own->constant.Is(negated) ? kToSomeValues : kNotAtAll;
   }
-  if (own->kind != Formula::Kind::kCall) return kNotAtAll;
+  if (own->kind != BoundExpression::Kind::kCall) return kNotAtAll;
 
-  const absl::Span<const Formula* const> arguments = own->arguments;
+  const absl::Span<const BoundExpression* const> arguments = own->arguments;
   if (own->name == "not") return NarrowingWhen(*arguments[0], scan, !negated);
   if (own->name == "and" || own->name == "or") {
     const auto join = (own->name == "and") != negated ? Both : Either;
     Narrowing whole = NarrowingWhen(*arguments[0], scan, negated);
-    for (const Formula* argument : arguments.subspan(1)) whole = join(whole, NarrowingWhen(*argument, scan, negated));
+    for (const BoundExpression* argument : arguments.subspan(1))
+      whole = join(whole, NarrowingWhen(*argument, scan, negated));
     return whole;
   }
-  const auto is_constant = [&](const Formula* operand) { return ConstantOf(*operand, scan) != nullptr; };
+  const auto is_constant = [&](const BoundExpression* operand) { return ConstantOf(*operand, scan) != nullptr; };
   if (!arguments.empty() && FollowsKey(*arguments[0], scan) && std::ranges::all_of(arguments.subspan(1), is_constant)) {
     if (own->name == "is null") return negated ? kNotAtAll : kToSomeValues;
     if (own->name == "in") return negated ? Excluding(arguments.subspan(1), scan) : kToSomeValues;
@@ -120,6 +122,6 @@ Narrowing Both(Narrowing one, Narrowing other) {
           .may_drop_values = one.may_drop_values || other.may_drop_values};
 }
 
-Narrowing NarrowingOf(const Formula& condition, int scan) { return NarrowingWhen(condition, scan, false); }
+Narrowing NarrowingOf(const BoundExpression& condition, int scan) { return NarrowingWhen(condition, scan, false); }
 
 }  // namespace gluepot::sql

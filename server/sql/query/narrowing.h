@@ -1,7 +1,7 @@
 // How far a condition narrows a table by its form alone, whichever partitions the table has or will have.
 #pragma once
 
-#include "server/sql/query/formula.h"
+#include "server/sql/query/bound_expression.h"
 
 namespace gluepot::sql {
 
@@ -19,6 +19,6 @@ struct Narrowing {
 Narrowing Both(Narrowing one, Narrowing other);
 
 // `condition` is a term that prunes that scan.
-Narrowing NarrowingOf(const Formula& condition, int scan);
+Narrowing NarrowingOf(const BoundExpression& condition, int scan);
 
 }  // namespace gluepot::sql

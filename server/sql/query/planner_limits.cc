@@ -11,18 +11,18 @@ namespace {
 
 constexpr std::array<absl::string_view, 6> kComparisons = {"=", "<>", "<", "<=", ">", ">="};
 
-bool IsKnownConstant(const Formula* formula) {
-  return formula != nullptr && formula->kind == Formula::Kind::kConstant && !formula->constant.IsNull();
+bool IsKnownConstant(const BoundExpression* bound) {
+  return bound != nullptr && bound->kind == BoundExpression::Kind::kConstant && !bound->constant.IsNull();
 }
 
 // The key that a test such as `k IN (1, 2)` bounds, or -1.
-int KeyBoundedBy(const Formula& test, int scan, bool negated) {
-  std::vector<const Formula*> operands;
+int KeyBoundedBy(const BoundExpression& test, int scan, bool negated) {
+  std::vector<const BoundExpression*> operands;
   operands.reserve(test.arguments.size());
-  for (const Formula* argument : test.arguments) operands.push_back(Within(*argument, scan));
+  for (const BoundExpression* argument : test.arguments) operands.push_back(Within(*argument, scan));
   const bool is_comparison = std::ranges::count(kComparisons, test.name) > 0;
   if (is_comparison && IsKnownConstant(operands[0])) std::ranges::reverse(operands);
-  const Formula* const subject = operands[0];
+  const BoundExpression* const subject = operands[0];
   if (subject == nullptr || !std::all_of(operands.begin() + 1, operands.end(), IsKnownConstant)) return -1;
   if (test.name == "is null") return negated ? subject->key : -1;
   if (test.name == "like" || test.name == "starts_with") {
@@ -30,17 +30,17 @@ int KeyBoundedBy(const Formula& test, int scan, bool negated) {
     return has_prefix && !negated ? subject->key : -1;
   }
   if (!is_comparison && test.name != "between") return test.name == "in" ? subject->key : -1;
-  const bool is_cast_to_date = subject->kind == Formula::Kind::kCall && subject->yields == Value::Type::kDate &&
+  const bool is_cast_to_date = subject->kind == BoundExpression::Kind::kCall && subject->yields == Value::Type::kDate &&
                                (subject->name == "cast" || subject->name == "date");
   if (!is_cast_to_date) return subject->key;
-  const Formula* const text = Within(*subject->arguments[0], scan);
-  const auto is_date = [](const Formula* operand) { return operand->yields == Value::Type::kDate; };
+  const BoundExpression* const text = Within(*subject->arguments[0], scan);
+  const auto is_date = [](const BoundExpression* operand) { return operand->yields == Value::Type::kDate; };
   return text != nullptr && !negated && test.name != "<>" && std::ranges::all_of(operands, is_date) ? text->key : -1;
 }
 
-std::set<int> KeysBoundedBy(const Formula& condition, int scan, bool negated) {
-  const Formula* own = Within(condition, scan);
-  if (own == nullptr || own->kind != Formula::Kind::kCall) return {};
+std::set<int> KeysBoundedBy(const BoundExpression& condition, int scan, bool negated) {
+  const BoundExpression* own = Within(condition, scan);
+  if (own == nullptr || own->kind != BoundExpression::Kind::kCall) return {};
   if (own->name == "not") return KeysBoundedBy(*own->arguments[0], scan, !negated);
   if (own->name != "and" && own->name != "or") {
     const int key = KeyBoundedBy(*own, scan, negated);
@@ -48,7 +48,7 @@ std::set<int> KeysBoundedBy(const Formula& condition, int scan, bool negated) {
   }
   const bool needs_all = (own->name == "and") != negated;
   std::set<int> keys = KeysBoundedBy(*own->arguments[0], scan, negated);
-  for (const Formula* argument : absl::MakeSpan(own->arguments).subspan(1)) {
+  for (const BoundExpression* argument : absl::MakeSpan(own->arguments).subspan(1)) {
     std::set<int> more = KeysBoundedBy(*argument, scan, negated);
     if (needs_all) {
       keys.merge(more);
@@ -60,11 +60,11 @@ std::set<int> KeysBoundedBy(const Formula& condition, int scan, bool negated) {
 }
 
 // Such as `x = 1 OR x = 2`, which Trino first rewrites as `x IN (1, 2)`.
-bool IsListOfEqualities(const Formula& condition) {
-  if (condition.kind != Formula::Kind::kCall || condition.name != "or") return false;
-  const Formula& first = *condition.arguments[0];
-  return std::ranges::all_of(condition.arguments, [&](const Formula* test) {
-    return test->kind == Formula::Kind::kCall && test->name == "=" && IsKnownConstant(test->arguments[1]) &&
+bool IsListOfEqualities(const BoundExpression& condition) {
+  if (condition.kind != BoundExpression::Kind::kCall || condition.name != "or") return false;
+  const BoundExpression& first = *condition.arguments[0];
+  return std::ranges::all_of(condition.arguments, [&](const BoundExpression* test) {
+    return test->kind == BoundExpression::Kind::kCall && test->name == "=" && IsKnownConstant(test->arguments[1]) &&
            test->arguments[0] == first.arguments[0] && test->arguments[1]->yields == first.arguments[1]->yields;
   });
 }
@@ -80,17 +80,18 @@ bool IsSingleTest(const Expression& test) {
 
 }  // namespace
 
-std::vector<std::vector<const Formula*>> BranchesMultipliedOut(const Expression& where, const Formula& formula) {
-  if (!IsCall(where, "or") || formula.kind != Formula::Kind::kCall) return {};
-  std::vector<std::vector<const Formula*>> branches;
+std::vector<std::vector<const BoundExpression*>> BranchesMultipliedOut(const Expression& where,
+                                                                       const BoundExpression& bound) {
+  if (!IsCall(where, "or") || bound.kind != BoundExpression::Kind::kCall) return {};
+  std::vector<std::vector<const BoundExpression*>> branches;
   double tests_before = 0;
   auto tests_after = static_cast<double>(where.arguments.size());
   for (size_t i = 0; i < where.arguments.size(); ++i) {
     const Expression& written = where.arguments[i];
-    const Formula* const branch = formula.arguments[i];
+    const BoundExpression* const branch = bound.arguments[i];
     if (IsSingleTest(written)) {
       branches.push_back({branch});
-    } else if (IsCall(written, "and") && branch->kind == Formula::Kind::kCall &&
+    } else if (IsCall(written, "and") && branch->kind == BoundExpression::Kind::kCall &&
                std::ranges::all_of(written.arguments, IsSingleTest)) {
       branches.push_back(branch->arguments);
     } else {
@@ -103,39 +104,41 @@ std::vector<std::vector<const Formula*>> BranchesMultipliedOut(const Expression&
   return branches;
 }
 
-const Formula* ForeignPart(const Formula& condition, int scan) {
-  absl::flat_hash_set<const Formula*> seen;
-  for (std::vector<const Formula*> waiting = {&condition}; !waiting.empty();) {
-    const Formula* const next = waiting.back();
+const BoundExpression* ForeignPart(const BoundExpression& condition, int scan) {
+  absl::flat_hash_set<const BoundExpression*> seen;
+  for (std::vector<const BoundExpression*> waiting = {&condition}; !waiting.empty();) {
+    const BoundExpression* const next = waiting.back();
     waiting.pop_back();
-    const Formula* const own = Within(*next, scan);
+    const BoundExpression* const own = Within(*next, scan);
     if (own == nullptr) return next;
-    if (own->kind == Formula::Kind::kOpaque && !own->is_scalar) return own;
+    if (own->kind == BoundExpression::Kind::kOpaque && !own->is_scalar) return own;
     if (seen.insert(own).second) waiting.insert(waiting.end(), own->arguments.rbegin(), own->arguments.rend());
   }
   return nullptr;
 }
 
-// Each expression in the text has a formula of its own, so one that is met twice is a column.
-bool RepeatsComputedColumn(const Formula& condition, int scan) {
+// Each expression in the text is bound on its own, so one that is met twice is a column.
+bool RepeatsComputedColumn(const BoundExpression& condition, int scan) {
   if (IsListOfEqualities(condition)) return RepeatsComputedColumn(*condition.arguments[0], scan);
-  absl::flat_hash_set<const Formula*> seen;
-  for (std::vector<const Formula*> waiting = {&condition}; !waiting.empty();) {
-    const Formula& next = *waiting.back();
+  absl::flat_hash_set<const BoundExpression*> seen;
+  for (std::vector<const BoundExpression*> waiting = {&condition}; !waiting.empty();) {
+    const BoundExpression& next = *waiting.back();
     waiting.pop_back();
     // Where the branches of a UNION differ in type, as int and bigint do, Trino computes a cast.
-    const bool may_be_cast = next.kind == Formula::Kind::kEither && next.type.empty() && next.arguments.size() > 1 &&
-                             next.yields == Value::Type::kInteger;
-    const bool is_computed = next.kind == Formula::Kind::kCall || next.is_scalar || may_be_cast;
+    const bool may_be_cast = next.kind == BoundExpression::Kind::kEither && next.type.empty() &&
+                             next.arguments.size() > 1 && next.yields == Value::Type::kInteger;
+    const bool is_computed = next.kind == BoundExpression::Kind::kCall || next.is_scalar || may_be_cast;
     if (is_computed && !seen.insert(&next).second) return true;
-    if (next.kind == Formula::Kind::kOpaque && !next.is_scalar) continue;
-    for (const Formula* argument : next.arguments) {
-      if (argument->kind != Formula::Kind::kSide || argument->Covers(scan)) waiting.push_back(argument);
+    if (next.kind == BoundExpression::Kind::kOpaque && !next.is_scalar) continue;
+    for (const BoundExpression* argument : next.arguments) {
+      if (argument->kind != BoundExpression::Kind::kSide || argument->Covers(scan)) waiting.push_back(argument);
     }
   }
   return false;
 }
 
-std::set<int> KeysKnownNotNull(const Formula& condition, int scan) { return KeysBoundedBy(condition, scan, false); }
+std::set<int> KeysKnownNotNull(const BoundExpression& condition, int scan) {
+  return KeysBoundedBy(condition, scan, false);
+}
 
 }  // namespace gluepot::sql

@@ -12,45 +12,45 @@
 namespace gluepot::sql {
 namespace {
 
-// The first part that a partition's values do not settle. It is `formula` itself for another scan's.
-const Formula* Obstacle(const Formula& formula, int scan) {
-  const Formula* own = Within(formula, scan);
-  if (own == nullptr) return &formula;
-  if (own->kind == Formula::Kind::kColumn) return own->key >= 0 && IsEvaluatedType(own->type) ? nullptr : own;
-  if (own->kind == Formula::Kind::kOpaque) return own;
-  for (const Formula* argument : own->arguments) {
-    if (const Formula* obstacle = Obstacle(*argument, scan)) return obstacle;
+// The first part that a partition's values do not settle. It is `bound` itself for another scan's.
+const BoundExpression* Obstacle(const BoundExpression& bound, int scan) {
+  const BoundExpression* own = Within(bound, scan);
+  if (own == nullptr) return &bound;
+  if (own->kind == BoundExpression::Kind::kColumn) return own->key >= 0 && IsEvaluatedType(own->type) ? nullptr : own;
+  if (own->kind == BoundExpression::Kind::kOpaque) return own;
+  for (const BoundExpression* argument : own->arguments) {
+    if (const BoundExpression* obstacle = Obstacle(*argument, scan)) return obstacle;
   }
   return nullptr;
 }
 
 // Whether a partition's values alone can make it fail or, if it is negated, hold.
-bool CanRuleOut(const Formula& formula, int scan, bool negated) {
-  const Formula* own = Within(formula, scan);
+bool CanRuleOut(const BoundExpression& bound, int scan, bool negated) {
+  const BoundExpression* own = Within(bound, scan);
   if (own == nullptr) return false;
-  const bool is_call = own->kind == Formula::Kind::kCall;
+  const bool is_call = own->kind == BoundExpression::Kind::kCall;
   if (is_call && own->name == "not") return CanRuleOut(*own->arguments[0], scan, !negated);
   if (!is_call || (own->name != "and" && own->name != "or")) return Obstacle(*own, scan) == nullptr;
-  const auto can = [&](const Formula* argument) { return CanRuleOut(*argument, scan, negated); };
+  const auto can = [&](const BoundExpression* argument) { return CanRuleOut(*argument, scan, negated); };
   return (own->name == "and") != negated ? std::ranges::any_of(own->arguments, can)
                                          : std::ranges::all_of(own->arguments, can);
 }
 
-bool HasRangeOn(const Formula& formula, int scan, const std::set<int>& keys) {
-  const Formula* own = Within(formula, scan);
-  if (own == nullptr || own->kind != Formula::Kind::kCall) return false;
+bool HasRangeOn(const BoundExpression& bound, int scan, const std::set<int>& keys) {
+  const BoundExpression* own = Within(bound, scan);
+  if (own == nullptr || own->kind != BoundExpression::Kind::kCall) return false;
   const bool is_range =
       own->name == "between" || own->name == "<" || own->name == "<=" || absl::StartsWith(own->name, ">");
-  return std::ranges::any_of(own->arguments, [&](const Formula* argument) {
-    const Formula* operand = Within(*argument, scan);
+  return std::ranges::any_of(own->arguments, [&](const BoundExpression* argument) {
+    const BoundExpression* operand = Within(*argument, scan);
     return (is_range && operand != nullptr && keys.contains(operand->key)) || HasRangeOn(*argument, scan, keys);
   });
 }
 
-std::string ReasonFor(const Formula& obstacle, int scan) {
+std::string ReasonFor(const BoundExpression& obstacle, int scan) {
   if (Within(obstacle, scan) == nullptr)
     return "It depends on the rows of another table, which Athena learns as it runs.";
-  if (obstacle.kind == Formula::Kind::kColumn)
+  if (obstacle.kind == BoundExpression::Kind::kColumn)
     return absl::StrCat("gluepot does not evaluate keys of type ", obstacle.type, ".");
   if (obstacle.name == kSubquery) return "It depends on the rows of a subquery, which Athena learns as it runs.";
   if (obstacle.name == kAfterWindow) return "It comes after a window function, which must see the other rows too.";
@@ -65,8 +65,8 @@ Verdict Judge(const Term& term, int scan) {
   Verdict verdict;
   std::string data_column;
   bool has_key = false;
-  absl::flat_hash_set<const Formula*> seen;
-  ForEachColumn(*term.formula, seen, [&](const Formula& column) {
+  absl::flat_hash_set<const BoundExpression*> seen;
+  ForEachColumn(*term.bound, seen, [&](const BoundExpression& column) {
     if (column.scan != scan) return;
     has_key |= column.key >= 0;
     if (column.key >= 0) return;
@@ -74,10 +74,10 @@ Verdict Judge(const Term& term, int scan) {
     if (column.type == "date" || absl::StartsWith(column.type, "timestamp")) verdict.time_column = column.name;
   });
   verdict.tests_data = !data_column.empty();
-  const Formula* const foreign = ForeignPart(*term.formula, scan);
-  const bool can_rule_out = CanRuleOut(*term.formula, scan, false);
+  const BoundExpression* const foreign = ForeignPart(*term.bound, scan);
+  const bool can_rule_out = CanRuleOut(*term.bound, scan, false);
   verdict.prunes = term.barrier == nullptr && foreign == nullptr && can_rule_out;
-  const Formula* const obstacle = foreign != nullptr ? foreign : Obstacle(*term.formula, scan);
+  const BoundExpression* const obstacle = foreign != nullptr ? foreign : Obstacle(*term.bound, scan);
   if (verdict.tests_data && !has_key) {
     verdict.reason = absl::StrCat(data_column, " is a data column, not a partition key.");
   } else if (term.barrier != nullptr) {
@@ -95,20 +95,20 @@ Verdict Judge(const Term& term, int scan) {
 
 }  // namespace
 
-Pruner::Pruner(const Reading& reading, int scan, const std::set<int>& unsorted_keys, bool is_projected)
-    : scan_(reading.scans[scan]), id_(scan), keys_(scan_.keys.size()) {
+Pruner::Pruner(const Plan& plan, int scan, const std::set<int>& unsorted_keys, bool is_projected)
+    : scan_(plan.scans[scan]), id_(scan), keys_(scan_.keys.size()) {
   for (int key = 0; is_projected && key < std::ssize(keys_); ++key) keys_not_null_.insert(key);
   for (const Term& term : scan_.terms) {
     Judged& judged = terms_.emplace_back(Judged{Judge(term, scan)});
     if (!judged.verdict.prunes) continue;
-    judged.is_evaluated = !HasRangeOn(*term.formula, scan, unsorted_keys);
-    keys_not_null_.merge(KeysKnownNotNull(*term.formula, scan));
+    judged.is_evaluated = !HasRangeOn(*term.bound, scan, unsorted_keys);
+    keys_not_null_.merge(KeysKnownNotNull(*term.bound, scan));
   }
   // A filter on any other key could lose NULL partitions that Athena reads.
   std::vector<std::string> filters;
   for (size_t i = 0; i < terms_.size(); ++i) {
     if (!terms_[i].verdict.prunes) continue;
-    const std::optional<std::string> filter = AsFilter(*scan_.terms[i].formula, scan, keys_not_null_);
+    const std::optional<std::string> filter = AsFilter(*scan_.terms[i].bound, scan, keys_not_null_);
     terms_[i].is_in_expression = filter.has_value();
     if (filter) filters.push_back(*filter);
   }
@@ -129,8 +129,7 @@ bool Pruner::MayKeep(size_t key, absl::string_view value) {
   std::ranges::fill(keys_, Value());
   keys_[key] = Typed(key, value);
   for (size_t i = 0; i < terms_.size(); ++i) {
-    if (terms_[i].is_evaluated && Evaluate(*scan_.terms[i].formula, {.scan = id_, .keys = keys_}).Is(false))
-      return false;
+    if (terms_[i].is_evaluated && Evaluate(*scan_.terms[i].bound, {.scan = id_, .keys = keys_}).Is(false)) return false;
   }
   return true;
 }
@@ -142,7 +141,7 @@ bool Pruner::Keeps(absl::Span<const absl::string_view> values) {
   bool has_unknown = scan_.may_get_other_terms;
   for (size_t i = 0; i < terms_.size(); ++i) {
     Judged& judged = terms_[i];
-    const Value value = judged.is_evaluated ? Evaluate(*scan_.terms[i].formula, {.scan = id_, .keys = keys_}) : Value();
+    const Value value = judged.is_evaluated ? Evaluate(*scan_.terms[i].bound, {.scan = id_, .keys = keys_}) : Value();
     has_false |= value.Is(false);
     has_null |= value.IsNull();
     // Trino may split `x AND y OR z` into two terms, of which one is then unknown.

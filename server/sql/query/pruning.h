@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "server/sql/query/scans.h"
+#include "server/sql/query/plan.h"
 
 namespace gluepot::sql {
 
@@ -21,7 +21,7 @@ class Pruner {
  public:
   // A range on one of `unsorted_keys` is left to Expression, since their text does not sort as they do.
   // A projected table has no NULL partitions, so its Expression can say more.
-  Pruner(const Reading& reading, int scan, const std::set<int>& unsorted_keys, bool is_projected = false);
+  Pruner(const Plan& plan, int scan, const std::set<int>& unsorted_keys, bool is_projected = false);
 
   // A GetPartitions filter that keeps at least what the terms keep.
   const std::string& Expression() const { return expression_; }

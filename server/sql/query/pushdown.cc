@@ -29,8 +29,8 @@ const Symbol* FindSymbol(absl::string_view symbol) {
   return found == std::end(kSymbols) ? nullptr : found;
 }
 
-std::optional<std::string> LiteralFor(const Formula& key, const Formula* operand) {
-  if (operand == nullptr || operand->kind != Formula::Kind::kConstant) return std::nullopt;
+std::optional<std::string> LiteralFor(const BoundExpression& key, const BoundExpression* operand) {
+  if (operand == nullptr || operand->kind != BoundExpression::Kind::kConstant) return std::nullopt;
   const Value& value = operand->constant;
   const filter::KeyType type = filter::ClassifyType(key.type);
   if (type == filter::KeyType::kInteger && value.type == Value::Type::kInteger) return absl::StrCat(value.number);
@@ -41,11 +41,11 @@ std::optional<std::string> LiteralFor(const Formula& key, const Formula* operand
   return filter::AsLiteral(Cast(value, "varchar").text);
 }
 
-std::optional<std::string> AsCondition(const Formula& call, int scan, const std::set<int>& keys, bool negated) {
-  std::vector<const Formula*> operands;
+std::optional<std::string> AsCondition(const BoundExpression& call, int scan, const std::set<int>& keys, bool negated) {
+  std::vector<const BoundExpression*> operands;
   operands.reserve(call.arguments.size());
-  for (const Formula* argument : call.arguments) operands.push_back(Within(*argument, scan));
-  const auto is_key = [&](const Formula* operand) {
+  for (const BoundExpression* argument : call.arguments) operands.push_back(Within(*argument, scan));
+  const auto is_key = [&](const BoundExpression* operand) {
     return operand != nullptr && keys.contains(operand->key) && IsEvaluatedType(operand->type);
   };
   const Symbol* comparison = FindSymbol(call.name);
@@ -55,7 +55,7 @@ std::optional<std::string> AsCondition(const Formula& call, int scan, const std:
   }
   if (!is_key(operands[0])) return std::nullopt;
   std::vector<std::string> literals;
-  for (const Formula* operand : absl::MakeSpan(operands).subspan(1)) {
+  for (const BoundExpression* operand : absl::MakeSpan(operands).subspan(1)) {
     std::optional<std::string> literal = LiteralFor(*operands[0], operand);
     if (!literal) return std::nullopt;
     literals.push_back(*std::move(literal));
@@ -70,15 +70,15 @@ std::optional<std::string> AsCondition(const Formula& call, int scan, const std:
   return is_like ? std::optional(absl::StrCat(start, "LIKE ", literals[0])) : std::nullopt;
 }
 
-std::optional<std::string> AsFilterAt(int depth, const Formula& condition, int scan, const std::set<int>& keys,
+std::optional<std::string> AsFilterAt(int depth, const BoundExpression& condition, int scan, const std::set<int>& keys,
                                       bool negated) {
-  const Formula* own = Within(condition, scan);
-  if (own == nullptr || own->kind != Formula::Kind::kCall || depth > kMaxFilterDepth) return std::nullopt;
+  const BoundExpression* own = Within(condition, scan);
+  if (own == nullptr || own->kind != BoundExpression::Kind::kCall || depth > kMaxFilterDepth) return std::nullopt;
   if (own->name == "not") return AsFilterAt(depth, *own->arguments[0], scan, keys, !negated);
   if (own->name != "and" && own->name != "or") return AsCondition(*own, scan, keys, negated);
   const bool needs_all = (own->name == "and") != negated;
   std::vector<std::string> parts;
-  for (const Formula* argument : own->arguments) {
+  for (const BoundExpression* argument : own->arguments) {
     std::optional<std::string> part = AsFilterAt(depth + 1, *argument, scan, keys, negated);
     if (!part && !needs_all) return std::nullopt;
     if (part) parts.push_back(*std::move(part));
@@ -89,7 +89,7 @@ std::optional<std::string> AsFilterAt(int depth, const Formula& condition, int s
 
 }  // namespace
 
-std::optional<std::string> AsFilter(const Formula& condition, int scan, const std::set<int>& keys) {
+std::optional<std::string> AsFilter(const BoundExpression& condition, int scan, const std::set<int>& keys) {
   return AsFilterAt(0, condition, scan, keys, false);
 }
 

@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "server/filter/key_type.h"
 #include "server/sql/names.h"
-#include "server/sql/query/formula.h"
+#include "server/sql/query/bound_expression.h"
 
 namespace gluepot::sql {
 
@@ -23,9 +23,9 @@ struct TableShape {
 // One of the conditions that a WHERE, ON or HAVING joins with AND.
 struct Term {
   std::string text;
-  const Formula* formula = nullptr;
-  const char* barrier = nullptr;    // Why it must not be applied to the table's rows, if so.
-  const Formula* origin = nullptr;  // Of the term on another table that it was carried over from.
+  const BoundExpression* bound = nullptr;
+  const char* barrier = nullptr;            // Why it must not be applied to the table's rows, if so.
+  const BoundExpression* origin = nullptr;  // Of the term on another table that it was carried over from.
 };
 
 struct Scan {
@@ -39,15 +39,15 @@ struct Scan {
   bool may_get_other_terms = false;
 };
 
-struct Reading {
+struct Plan {
   std::vector<Scan> scans;
-  std::deque<Formula> formulas;
+  std::deque<BoundExpression> expressions;
 };
 
 using FindTable = absl::FunctionRef<absl::StatusOr<TableShape>(const QualifiedName&)>;
 
 // Dropping a scan's rows for which a term without a barrier cannot hold leaves the query's answer as it is.
 // A named query or a view is read anew wherever it is used, as in Trino.
-absl::StatusOr<Reading> FindScans(absl::string_view query, const std::string& database, absl::Time now, FindTable find);
+absl::StatusOr<Plan> PlanQuery(absl::string_view query, const std::string& database, absl::Time now, FindTable find);
 
 }  // namespace gluepot::sql

@@ -1,4 +1,4 @@
-#include "server/sql/query/formula.h"
+#include "server/sql/query/bound_expression.h"
 
 #include <algorithm>
 #include <array>
@@ -11,7 +11,7 @@
 namespace gluepot::sql {
 namespace {
 
-using Formulas = absl::Span<const Formula* const>;
+using BoundExpressions = absl::Span<const BoundExpression* const>;
 
 constexpr std::array<absl::string_view, 5> kLogic = {"and", "or", "not", "in", "between"};
 constexpr std::array<absl::string_view, 6> kTakingNull = {"is null", "is distinct from", "coalesce",
@@ -36,11 +36,11 @@ Value Connect(bool decisive, const Value& a, const Value& b) {
   return result;
 }
 
-Value CompareTo(absl::string_view comparison, const Value& left, const Formula& right, const Row& row) {
+Value CompareTo(absl::string_view comparison, const Value& left, const BoundExpression& right, const Row& row) {
   return Apply(comparison, {left, Evaluate(right, row)});
 }
 
-Value Between(Formulas arguments, const Row& row) {
+Value Between(BoundExpressions arguments, const Row& row) {
   const Value value = Evaluate(*arguments[0], row);
   Value above = CompareTo(">=", value, *arguments[1], row);
   const Value below = CompareTo("<=", value, *arguments[2], row);
@@ -48,12 +48,13 @@ Value Between(Formulas arguments, const Row& row) {
   return below.IsKnown() ? Connect(false, above, below) : below;
 }
 
-Value In(Formulas arguments, const Row& row) {
+Value In(BoundExpressions arguments, const Row& row) {
   const Value value = Evaluate(*arguments[0], row);
   Value found = Value::Boolean(false);
-  for (const Formula* item : arguments.subspan(1)) {
+  for (const BoundExpression* item : arguments.subspan(1)) {
     // A subquery may be empty, and even NULL is not in that.
-    found = Connect(true, found, item->kind == Formula::Kind::kOpaque ? Value() : CompareTo("=", value, *item, row));
+    found = Connect(true, found,
+                    item->kind == BoundExpression::Kind::kOpaque ? Value() : CompareTo("=", value, *item, row));
   }
   return found;
 }
@@ -63,7 +64,7 @@ Value IsDistinct(const Value& a, const Value& b) {
   return a.IsNull() || b.IsNull() ? Value::Boolean(a.IsNull() != b.IsNull()) : Apply("<>", {a, b});
 }
 
-Value Choose(const Value* operand, Formulas arguments, const Row& row) {
+Value Choose(const Value* operand, BoundExpressions arguments, const Row& row) {
   for (size_t i = 0; i + 1 < arguments.size(); i += 2) {
     const Value when = operand != nullptr ? CompareTo("=", *operand, *arguments[i], row) : Evaluate(*arguments[i], row);
     if (when.MayHold()) return when.Is(true) ? Evaluate(*arguments[i + 1], row) : Value();
@@ -71,12 +72,12 @@ Value Choose(const Value* operand, Formulas arguments, const Row& row) {
   return arguments.size() % 2 == 1 ? Evaluate(*arguments.back(), row) : Value::Null();
 }
 
-Value EvaluateCall(const Formula& call, const Row& row) {
-  const Formulas arguments = call.arguments;
+Value EvaluateCall(const BoundExpression& call, const Row& row) {
+  const BoundExpressions arguments = call.arguments;
   if (call.name == "and" || call.name == "or") {
     const bool decisive = call.name == "or";
     Value all = Value::Boolean(!decisive);
-    for (const Formula* argument : arguments) all = Connect(decisive, all, Evaluate(*argument, row));
+    for (const BoundExpression* argument : arguments) all = Connect(decisive, all, Evaluate(*argument, row));
     return all;
   }
   if (call.name == "not") return Not(Evaluate(*arguments[0], row));
@@ -88,7 +89,7 @@ Value EvaluateCall(const Formula& call, const Row& row) {
     return Choose(&operand, arguments.subspan(1), row);
   }
   absl::InlinedVector<Value, 3> values;
-  for (const Formula* argument : arguments) values.push_back(Evaluate(*argument, row));
+  for (const BoundExpression* argument : arguments) values.push_back(Evaluate(*argument, row));
   if (call.name == "is null") return values[0].IsKnown() ? Value::Boolean(values[0].IsNull()) : Value();
   if (call.name == "is distinct from") return IsDistinct(values[0], values[1]);
   if (call.name == "coalesce") {
@@ -113,55 +114,55 @@ bool IsEvaluated(absl::string_view function, size_t arguments) {
          std::ranges::count(kTakingNull, function) > 0;
 }
 
-std::vector<const Formula*> AlternativesOf(const Formula& formula) {
-  const Formulas arguments = formula.arguments;
-  if (formula.kind == Formula::Kind::kEither) return formula.arguments;
-  if (formula.kind != Formula::Kind::kCall) return {};
-  if (formula.name == "coalesce") return formula.arguments;
-  if (formula.name != "case" && formula.name != "switch") return {};
-  const Formulas whens = arguments.subspan(formula.name == "switch" ? 1 : 0);
-  std::vector<const Formula*> results;
+std::vector<const BoundExpression*> AlternativesOf(const BoundExpression& bound) {
+  const BoundExpressions arguments = bound.arguments;
+  if (bound.kind == BoundExpression::Kind::kEither) return bound.arguments;
+  if (bound.kind != BoundExpression::Kind::kCall) return {};
+  if (bound.name == "coalesce") return bound.arguments;
+  if (bound.name != "case" && bound.name != "switch") return {};
+  const BoundExpressions whens = arguments.subspan(bound.name == "switch" ? 1 : 0);
+  std::vector<const BoundExpression*> results;
   for (size_t i = 1; i < whens.size(); i += 2) results.push_back(whens[i]);
   if (whens.size() % 2 == 1) results.push_back(whens.back());
   return results;
 }
 
-Value::Type InferType(const Formula& formula) {
+Value::Type InferType(const BoundExpression& bound) {
   using enum Value::Type;
-  if (formula.kind == Formula::Kind::kColumn) return TypeNamed(formula.type);
-  if (formula.kind == Formula::Kind::kConstant) return formula.constant.type;
-  if (formula.kind == Formula::Kind::kSide) return formula.arguments[0]->yields;
-  if (formula.kind == Formula::Kind::kOpaque) return kUnknown;
-  if (const std::vector<const Formula*> alternatives = AlternativesOf(formula); !alternatives.empty()) {
+  if (bound.kind == BoundExpression::Kind::kColumn) return TypeNamed(bound.type);
+  if (bound.kind == BoundExpression::Kind::kConstant) return bound.constant.type;
+  if (bound.kind == BoundExpression::Kind::kSide) return bound.arguments[0]->yields;
+  if (bound.kind == BoundExpression::Kind::kOpaque) return kUnknown;
+  if (const std::vector<const BoundExpression*> alternatives = AlternativesOf(bound); !alternatives.empty()) {
     std::set<Value::Type> types;
-    for (const Formula* alternative : alternatives) types.insert(alternative->yields);
+    for (const BoundExpression* alternative : alternatives) types.insert(alternative->yields);
     if (types.size() > 1) types.erase(kNull);
     return types.size() == 1 ? *types.begin() : kUnknown;
   }
-  if (formula.name == "is null" || formula.name == "is distinct from") return kBoolean;
-  if (std::ranges::count(kLogic, formula.name) > 0) return kBoolean;
-  if (formula.name == "cast" || formula.name == "try_cast") return TypeNamed(formula.arguments.back()->constant.text);
+  if (bound.name == "is null" || bound.name == "is distinct from") return kBoolean;
+  if (std::ranges::count(kLogic, bound.name) > 0) return kBoolean;
+  if (bound.name == "cast" || bound.name == "try_cast") return TypeNamed(bound.arguments.back()->constant.text);
   std::vector<Value::Type> types;
-  types.reserve(formula.arguments.size());
-  for (const Formula* argument : formula.arguments) types.push_back(argument->yields);
-  if (formula.name == "concat") return std::ranges::count(types, kText) == std::ssize(types) ? kText : kUnknown;
-  return IsKnownFunction(formula.name) ? ResultType(formula.name, types) : kUnknown;
+  types.reserve(bound.arguments.size());
+  for (const BoundExpression* argument : bound.arguments) types.push_back(argument->yields);
+  if (bound.name == "concat") return std::ranges::count(types, kText) == std::ssize(types) ? kText : kUnknown;
+  return IsKnownFunction(bound.name) ? ResultType(bound.name, types) : kUnknown;
 }
 
-Value Evaluate(const Formula& formula, const Row& row) {
-  switch (formula.kind) {
-    case Formula::Kind::kConstant:
-      return formula.constant;
-    case Formula::Kind::kColumn:
-      return formula.scan == row.scan && formula.key >= 0 && formula.key < std::ssize(row.keys) ? row.keys[formula.key]
-                                                                                                : Value();
-    case Formula::Kind::kCall:
-      return EvaluateCall(formula, row);
-    case Formula::Kind::kSide:
-      if (formula.side >= 0 && formula.side == row.null_side) return Value::Null();
-      return formula.Covers(row.scan) ? Evaluate(*formula.arguments[0], row) : Value();
-    case Formula::Kind::kEither:
-      for (const Formula* side : formula.arguments) {
+Value Evaluate(const BoundExpression& bound, const Row& row) {
+  switch (bound.kind) {
+    case BoundExpression::Kind::kConstant:
+      return bound.constant;
+    case BoundExpression::Kind::kColumn:
+      return bound.scan == row.scan && bound.key >= 0 && bound.key < std::ssize(row.keys) ? row.keys[bound.key]
+                                                                                          : Value();
+    case BoundExpression::Kind::kCall:
+      return EvaluateCall(bound, row);
+    case BoundExpression::Kind::kSide:
+      if (bound.side >= 0 && bound.side == row.null_side) return Value::Null();
+      return bound.Covers(row.scan) ? Evaluate(*bound.arguments[0], row) : Value();
+    case BoundExpression::Kind::kEither:
+      for (const BoundExpression* side : bound.arguments) {
         if (side->Covers(row.scan)) return Evaluate(*side, row);
       }
       return {};
@@ -170,21 +171,23 @@ Value Evaluate(const Formula& formula, const Row& row) {
   }
 }
 
-const Formula* Within(const Formula& formula, int scan) {
-  if (formula.kind == Formula::Kind::kColumn) return formula.scan == scan ? &formula : nullptr;
-  if (formula.kind == Formula::Kind::kSide) return formula.Covers(scan) ? Within(*formula.arguments[0], scan) : nullptr;
-  if (formula.kind != Formula::Kind::kEither) return &formula;
-  const auto side = std::ranges::find_if(formula.arguments, [&](const Formula* any) { return any->Covers(scan); });
-  return side == formula.arguments.end() ? nullptr : Within(**side, scan);
+const BoundExpression* Within(const BoundExpression& bound, int scan) {
+  if (bound.kind == BoundExpression::Kind::kColumn) return bound.scan == scan ? &bound : nullptr;
+  if (bound.kind == BoundExpression::Kind::kSide)
+    return bound.Covers(scan) ? Within(*bound.arguments[0], scan) : nullptr;
+  if (bound.kind != BoundExpression::Kind::kEither) return &bound;
+  const auto side =
+      std::ranges::find_if(bound.arguments, [&](const BoundExpression* any) { return any->Covers(scan); });
+  return side == bound.arguments.end() ? nullptr : Within(**side, scan);
 }
 
-void ForEachColumn(const Formula& formula, absl::flat_hash_set<const Formula*>& seen,
-                   absl::FunctionRef<void(const Formula&)> visit) {
-  for (std::vector<const Formula*> waiting = {&formula}; !waiting.empty();) {
-    const Formula* next = waiting.back();
+void ForEachColumn(const BoundExpression& bound, absl::flat_hash_set<const BoundExpression*>& seen,
+                   absl::FunctionRef<void(const BoundExpression&)> visit) {
+  for (std::vector<const BoundExpression*> waiting = {&bound}; !waiting.empty();) {
+    const BoundExpression* next = waiting.back();
     waiting.pop_back();
     if (!seen.insert(next).second) continue;
-    if (next->kind == Formula::Kind::kColumn) visit(*next);
+    if (next->kind == BoundExpression::Kind::kColumn) visit(*next);
     waiting.insert(waiting.end(), next->arguments.rbegin(), next->arguments.rend());
   }
 }

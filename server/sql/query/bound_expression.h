@@ -12,7 +12,7 @@
 
 namespace gluepot::sql {
 
-struct Formula {
+struct BoundExpression {
   // A kSide is its one argument in the rows that come from the scans of its range. In other rows it is another branch's
   // column, or an outer join's NULL. A kEither is one of its arguments, which are kSides.
   enum class Kind { kConstant, kColumn, kCall, kSide, kEither, kOpaque };
@@ -21,7 +21,7 @@ struct Formula {
 
   Kind kind = Kind::kOpaque;
   std::string name;  // Of the column or the function, or of what is opaque.
-  std::vector<const Formula*> arguments;
+  std::vector<const BoundExpression*> arguments;
   Value constant;
   int scan = 0;
   int end_scan = 0;
@@ -53,19 +53,19 @@ struct Row {
 bool IsEvaluated(absl::string_view function, size_t arguments);
 
 // The arguments of which its value is one, as for coalesce, CASE and a kEither. Empty for any other.
-std::vector<const Formula*> AlternativesOf(const Formula& formula);
+std::vector<const BoundExpression*> AlternativesOf(const BoundExpression& bound);
 
 // From the types of its arguments. kUnknown if its alternatives differ, since Trino then converts some of them.
-Value::Type InferType(const Formula& formula);
+Value::Type InferType(const BoundExpression& bound);
 
 // Known only where Trino's planner folds it to a constant. So `NULL AND x` is unknown, though it cannot hold.
-Value Evaluate(const Formula& formula, const Row& row);
+Value Evaluate(const BoundExpression& bound, const Row& row);
 
-// What `formula` is in that scan's rows. Null if it is another scan's.
-const Formula* Within(const Formula& formula, int scan);
+// What `bound` is in that scan's rows. Null if it is another scan's.
+const BoundExpression* Within(const BoundExpression& bound, int scan);
 
 // Visits each column that it depends on, but passes over what is in `seen`, and adds to that.
-void ForEachColumn(const Formula& formula, absl::flat_hash_set<const Formula*>& seen,
-                   absl::FunctionRef<void(const Formula&)> visit);
+void ForEachColumn(const BoundExpression& bound, absl::flat_hash_set<const BoundExpression*>& seen,
+                   absl::FunctionRef<void(const BoundExpression&)> visit);
 
 }  // namespace gluepot::sql
