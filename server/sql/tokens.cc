@@ -1,18 +1,16 @@
 #include "server/sql/tokens.h"
 
+#include <algorithm>
 #include <array>
 #include <optional>
-#include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/cord.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "proto/glue_error.h"
 #include "proto/status_macros.h"
 #include "proto/support/abridge.h"
 #include "proto/support/printable.h"
@@ -26,24 +24,10 @@ namespace {
 using Kind = Token::Kind;
 
 constexpr size_t kNone = absl::string_view::npos;
-constexpr absl::string_view kPlacePayload = "gluepot/sql-place";
 constexpr absl::string_view kUnicodePrefix = "U&'";
 constexpr absl::string_view kEscapeKeyword = "UESCAPE";
 constexpr size_t kMaxShownTokenBytes = 100;
 constexpr std::array<absl::string_view, 7> kLongSymbols = {"<=", ">=", "<>", "!=", "||", "->", "=>"};
-
-std::string Prefix(const Place& place) { return absl::StrCat("line ", place.line, ":", place.column, ": "); }
-
-absl::Status WithPlace(const Place& place, absl::Status error) {
-  // Not moved in: Clang 22 names that constructor differently from Debian's build of Abseil.
-  const std::string text = absl::StrCat(place.line, ":", place.column);
-  error.SetPayload(kPlacePayload, absl::Cord(text));
-  return error;
-}
-
-absl::Status ErrorAtPlace(const Place& place, absl::string_view message, absl::string_view hint) {
-  return WithPlace(place, GlueError(kInvalidInput, absl::StrCat(Prefix(place), message), hint));
-}
 
 bool IsWordCharacter(char c) { return absl::ascii_isalnum(c) || c == '_'; }
 
@@ -52,26 +36,33 @@ size_t EndOfRun(absl::string_view text, size_t start, bool (*belongs)(char)) {
   return start;
 }
 
-// Stops at a comment that is not closed.
-absl::string_view SkipBlanks(absl::string_view text, bool skips_marks = false) {
+// Also skips comments, but stops at one that is not closed.
+absl::string_view SkipBlanks(absl::string_view text, bool skips_byte_order_marks = false) {
   for (;;) {
     text = absl::StripLeadingAsciiWhitespace(text);
     if (absl::StartsWith(text, "--")) {
       text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
-    } else if (const size_t end = absl::StartsWith(text, "/*") ? text.find("*/", 2) : kNone; end != kNone) {
+    } else if (absl::StartsWith(text, "/*")) {
+      const size_t end = text.find("*/", 2);
+      if (end == kNone) return text;
       text.remove_prefix(end + 2);
-    } else if (!skips_marks || !absl::ConsumePrefix(&text, kByteOrderMark)) {
+    } else if (skips_byte_order_marks && absl::StartsWith(text, kByteOrderMark)) {
+      text.remove_prefix(kByteOrderMark.size());
+    } else {
       return text;
     }
   }
 }
 
+// `text` starts with a quote. Gives kNone if that is not closed.
 size_t EndOfQuoted(absl::string_view text, bool backslash_escapes) {
+  const char quote = text.front();
   for (size_t i = 1; i < text.size(); ++i) {
-    const bool is_quote = text[i] == text.front();
-    if (backslash_escapes ? text[i] == '\\' : is_quote && i + 1 < text.size() && text[i + 1] == text.front()) {
+    const bool is_doubled_quote = text[i] == quote && i + 1 < text.size() && text[i + 1] == quote;
+    const bool escapes_next = backslash_escapes ? text[i] == '\\' : is_doubled_quote;
+    if (escapes_next) {
       ++i;
-    } else if (is_quote) {
+    } else if (text[i] == quote) {
       return i + 1;
     }
   }
@@ -84,20 +75,25 @@ std::string BetweenQuotes(absl::string_view quoted) {
   return absl::StrReplaceAll(quoted.substr(1, quoted.size() - 2), {{absl::StrCat(quote, quote), quote}});
 }
 
+// Consumes Trino's '...'. None if `text` does not start with a whole one.
+std::optional<std::string> ConsumeString(absl::string_view& text) {
+  if (!absl::StartsWith(text, "'")) return std::nullopt;
+  const size_t end = EndOfQuoted(text, /*backslash_escapes=*/false);
+  if (end == kNone) return std::nullopt;
+  const absl::string_view quoted = text.substr(0, end);
+  text.remove_prefix(end);
+  return BetweenQuotes(quoted);
+}
+
 // Consumes U&'...' and its UESCAPE '.', if it has one. None if they are not valid.
 std::optional<std::string> ConsumeUnicodeString(absl::string_view& text) {
-  const auto consume_string = [&]() -> std::optional<std::string> {
-    const size_t end = absl::StartsWith(text, "'") ? EndOfQuoted(text, false) : kNone;
-    if (end == kNone) return std::nullopt;
-    return BetweenQuotes(std::exchange(text, text.substr(end)).substr(0, end));
-  };
   text.remove_prefix(text.find('\''));
-  const std::optional<std::string> escaped = consume_string();
+  const std::optional<std::string> escaped = ConsumeString(text);
   std::optional<std::string> escape = "\\";
   const absl::string_view after = SkipBlanks(text);
   if (absl::EqualsIgnoreCase(after.substr(0, EndOfRun(after, 0, IsWordCharacter)), kEscapeKeyword)) {
     text = SkipBlanks(after.substr(kEscapeKeyword.size()));
-    escape = consume_string();
+    escape = ConsumeString(text);
   }
   if (!escaped || !escape || escape->size() != 1) return std::nullopt;
   return UndoUnicodeEscapes(*escaped, escape->front());
@@ -126,37 +122,31 @@ size_t EndOfNumber(absl::string_view text, bool takes_trinos_forms) {
   return end;
 }
 
+// How much of `text`, which follows a backslash, makes an escape that Hive shares with C. 0 if none does.
+size_t LengthOfCEscape(absl::string_view text) {
+  const auto is_octal = [&](size_t i) { return text[i] >= '0' && text[i] <= '7'; };
+  if (text.size() >= 3 && text.front() <= '1' && is_octal(0) && is_octal(1) && is_octal(2)) return 3;
+  if (text.front() == 'u') return 5;
+  return absl::StrContains("btnr0", text.front()) ? 1 : 0;
+}
+
 // Consumes what follows a backslash.
 std::string ConsumeHiveEscape(absl::string_view& text) {
-  const auto is_octal = [&](size_t i) { return text[i] >= '0' && text[i] <= '7'; };
-  size_t length = absl::StrContains("btnr", text.front()) || text.front() == '0' ? 1 : 0;
-  if (text.front() == 'u') length = 5;
-  if (text.size() >= 3 && text.front() <= '1' && is_octal(0) && is_octal(1) && is_octal(2)) length = 3;
+  const size_t length = LengthOfCEscape(text);
   if (std::string value; length > 0 && absl::CUnescape(absl::StrCat("\\", text.substr(0, length)), &value)) {
     text.remove_prefix(length);
     return value;
   }
   const char plain = text.front();
   text.remove_prefix(1);
-  return plain == '%' || plain == '_' ? std::string{'\\', plain} : std::string(1, plain);
+  const bool is_wildcard = plain == '%' || plain == '_';  // These keep their backslash, for LIKE.
+  return is_wildcard ? std::string{'\\', plain} : std::string(1, plain);
 }
 
 }  // namespace
 
 bool Token::Is(absl::string_view word_or_symbol) const {
   return (kind == Kind::kWord || kind == Kind::kSymbol) && absl::EqualsIgnoreCase(text, word_or_symbol);
-}
-
-Place PlaceFinder::Of(absl::string_view part) {
-  for (const auto end = static_cast<size_t>(part.data() - source_.data()); offset_ < end; ++offset_) {
-    const absl::string_view rest = source_.substr(offset_);
-    if (rest.front() == '\n' || (rest.front() == '\r' && !absl::StartsWith(rest, "\r\n"))) {
-      place_ = {.line = place_.line + 1};
-    } else if (!IsContinuationByte(rest.front()) && !absl::StartsWith(rest, kByteOrderMark)) {
-      ++place_.column;
-    }
-  }
-  return place_;
 }
 
 Tokens::Tokens(absl::string_view source, Dialect dialect)
@@ -270,14 +260,7 @@ absl::Status Tokens::ErrorAt(const Token& token, absl::string_view message, absl
 
 absl::Status Tokens::RefusalAt(const Token& token, absl::string_view message) const {
   RETURN_IF_ERROR(CheckWellFormed());
-  return WithPlace(PlaceFinder(source_).Of(token.text), GlueError(kInvalidInput, message));
-}
-
-Fault FaultOf(const absl::Status& error) {
-  const std::pair<std::string, std::string> numbers =
-      absl::StrSplit(std::string(error.GetPayload(kPlacePayload).value_or(absl::Cord("1:1"))), ':');
-  const Place place{std::stoi(numbers.first), std::stoi(numbers.second)};
-  return {place, std::string(absl::StripPrefix(error.message(), Prefix(place)))};
+  return RefusalAtPlace(PlaceFinder(source_).Of(token.text), message);
 }
 
 absl::Status Tokens::Mismatch(absl::string_view expecting, absl::string_view hint) const {

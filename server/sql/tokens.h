@@ -5,6 +5,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "server/sql/places.h"
 
 namespace gluepot::sql {
 
@@ -21,26 +22,6 @@ struct Token {
 
   Kind kind = Kind::kEnd;
   absl::string_view text;  // As written, with its quotes. It points into the source.
-};
-
-// Both count from 1, and a column is a character.
-struct Place {
-  int line = 1;
-  int column = 1;
-};
-
-// Finds places in one pass over `source`, if they are asked for in order.
-class PlaceFinder {
- public:
-  explicit PlaceFinder(absl::string_view source) : source_(source) {}
-
-  // `part` points into the source, at or after the last one.
-  Place Of(absl::string_view part);
-
- private:
-  absl::string_view source_;
-  size_t offset_ = 0;
-  Place place_;
 };
 
 // A position in UTF-8 text, which must outlive it. It is small: to look ahead or go back, copy it.
@@ -81,13 +62,5 @@ class Tokens {
   const char* taken_end_;
   Token next_;
 };
-
-struct Fault {
-  Place place;
-  std::string message;  // Without the place.
-};
-
-// Takes apart an error that Tokens made.
-Fault FaultOf(const absl::Status& error);
 
 }  // namespace gluepot::sql

@@ -42,6 +42,14 @@ std::string Print(const Expression& expression) {
       return Print(*expression.query);
     case Expression::Kind::kLambda:
       return absl::StrCat("(lambda", Bracketed(expression.names), arguments, ")");
+    case Expression::Kind::kSubscript:
+      return absl::StrCat("(subscript", arguments, ")");
+    case Expression::Kind::kField:
+      return absl::StrCat("(field", arguments, ")");
+    case Expression::Kind::kTimeZone:
+      return absl::StrCat("(time-zone", arguments, ")");
+    case Expression::Kind::kLongChain:
+      return absl::StrCat("(long-chain", arguments, ")");
     case Expression::Kind::kLoose:
       return absl::StrCat("(loose:", expression.function, arguments, window, ")");
     case Expression::Kind::kCall:
@@ -115,8 +123,8 @@ TEST(QueryReaderTest, ReadsOperators) {
                     {"a IN (1, 2) OR a IN (3)", "(or (in a 1 2) (in a 3))"},
                     {"a IN (SELECT b)", "(in a {select b})"},
                     {"a LIKE 'x' ESCAPE '!' OR a NOT LIKE 'y'", "(or (like a 'x' '!') (not (like a 'y')))"},
-                    {"a[1].b", "(a field (a subscript a 1))"},
-                    {"a AT TIME ZONE 'UTC'", "(AT TIME ZONE a 'UTC')"},
+                    {"a[1].b", "(field (subscript a 1))"},
+                    {"a AT TIME ZONE 'UTC'", "(time-zone a 'UTC')"},
                 });
 }
 

@@ -62,6 +62,22 @@ std::string SharedType(absl::Span<const BoundExpression* const> expressions) {
   return expressions.empty() || std::ranges::any_of(expressions, differs) ? "" : expressions[0]->type;
 }
 
+// What a reason calls an operator that is no function. Empty for any other kind.
+absl::string_view NameOfOperator(Expression::Kind kind) {
+  switch (kind) {
+    case Expression::Kind::kSubscript:
+      return "a subscript";
+    case Expression::Kind::kField:
+      return "a field";
+    case Expression::Kind::kTimeZone:
+      return "AT TIME ZONE";
+    case Expression::Kind::kLongChain:
+      return "so long a chain of operators";
+    default:
+      return {};
+  }
+}
+
 }  // namespace
 
 absl::Status Binder::Spend(size_t work) {
@@ -153,8 +169,13 @@ absl::StatusOr<const BoundExpression*> Binder::Bind(const Expression& expression
   return MakeCall(expression, std::move(arguments), scope);
 }
 
+// A call on constants is folded to a constant, and one that gluepot does not evaluate is opaque.
 const BoundExpression* Binder::MakeCall(const Expression& call, std::vector<const BoundExpression*> arguments,
                                         const Scope& scope) {
+  if (const absl::string_view unevaluated = NameOfOperator(call.kind); !unevaluated.empty()) {
+    return Make(
+        {.name = std::string(unevaluated), .arguments = std::move(arguments), .is_scalar = scope.is_before_grouping});
+  }
   const std::string name = call.function == "if" ? "case" : call.function;
   if (call.kind != Expression::Kind::kCall || call.is_window)
     return Make({.name = name, .arguments = std::move(arguments)});
@@ -185,6 +206,7 @@ const BoundExpression* Binder::MakeCall(const Expression& call, std::vector<cons
   return Make({.kind = BoundExpression::Kind::kConstant, .constant = std::move(value), .yields = bound->yields});
 }
 
+// The innermost scope that has the name wins. If a nearer one has columns of unknown names, the result is opaque.
 absl::StatusOr<const BoundExpression*> Binder::BindName(const Expression& name, const Scope& scope, Names names) {
   bool may_be_other = false;
   bool is_outer = false;
@@ -238,6 +260,8 @@ absl::Status Binder::Filter(const Expression& condition, const Scope& scope, Nam
   return Spend(0);
 }
 
+// Take `WHERE (a.shop = 'eu' AND b.id = 1) OR (a.shop = 'us' AND b.id = 2)`. The whole needs both tables, so it prunes
+// neither. But every branch tests a alone, so a also gets the term `a.shop = 'eu' OR a.shop = 'us'`.
 absl::Status Binder::FilterByWhere(const Expression& where, const Scope& scope,
                                    absl::Span<const Source::ScanPath> paths) {
   if (where.function != "or") return Filter(where, scope, Names::kMustExist, paths);
@@ -269,6 +293,7 @@ absl::Status Binder::FilterByWhere(const Expression& where, const Scope& scope,
   return Spend(0);
 }
 
+// A scan gets the term if the term names one of its columns, or cannot hold for any of its rows, like `1 = 0`.
 void Binder::AddTerm(absl::string_view text, const BoundExpression& bound, absl::Span<const Source::ScanPath> paths) {
   absl::flat_hash_set<const BoundExpression*> seen;
   absl::flat_hash_set<int> mentioned;
@@ -282,6 +307,7 @@ void Binder::AddTerm(absl::string_view text, const BoundExpression& bound, absl:
       plan_.scans[scan].may_get_other_terms |= !value.IsKnown();
       if (value.MayHold()) continue;
     }
+    // In `t LEFT JOIN u ... WHERE u.d IS NULL`, each row dropped from u could add a row of NULLs to the answer.
     const auto holds_for_null = [&, scan = scan](int side) {
       return Evaluate(bound, {.scan = scan, .null_side = side}).MayHold();
     };

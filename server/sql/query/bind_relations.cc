@@ -78,6 +78,8 @@ absl::StatusOr<Source> Binder::BindQuery(const Query& query, const Scope* outer)
   return result;
 }
 
+// A column of a UNION is a kEither, with a side for each branch. In `(SELECT n FROM t UNION ALL SELECT 1 FROM u)`, the
+// condition `n = 12` is therefore `t.n = 12` for the scan of t, and `1 = 12` for that of u.
 absl::StatusOr<Source> Binder::BindBranches(const Query& query, const Scope& scope) {
   Source all;
   std::vector<std::vector<const BoundExpression*>> sides;
@@ -297,6 +299,8 @@ absl::StatusOr<Source> Binder::BindTable(const Relation& table) {
   return source;
 }
 
+// Adds `member` to `left`. Take `t LEFT JOIN u ON t.n = 1 AND u.d = x`. The join keeps every row of t, whatever the ON
+// says, so `t.n = 1` meets a barrier, while `u.d = x` reaches u. After the join, u's columns may be NULL.
 absl::Status Binder::Join(const Relation& member, const Scope& outer, int first_scan, Source& left) {
   const int middle_scan = scan_count();
   // UNNEST and LATERAL see the columns to their left.

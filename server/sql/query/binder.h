@@ -1,4 +1,17 @@
-// Resolves a query's names. PlanQuery is its only user.
+// The binder resolves a query's names, and pushes each condition down to the scans that it may be applied to.
+// PlanQuery is its only user. It works outwards from the tables. Take this query, where dt and shop are t's keys:
+//
+//   SELECT id FROM (SELECT id, dt AS day FROM t WHERE shop = 'eu' LIMIT 5) WHERE day = '2026-07-10'
+//
+// 1. `FROM t` adds a scan to the plan. It gives a Source with t's columns, and one open path to that scan.
+// 2. `shop = 'eu'` is bound against that Source, and follows the path: it becomes a term of the scan.
+// 3. The inner SELECT gives a new Source, with the same path. Its column day is the bound expression of t.dt.
+// 4. LIMIT puts a barrier on the path, since dropping rows before it would change which five come out.
+// 5. `day = '2026-07-10'` is bound as a test of t.dt. It becomes a term too, but with the barrier, so it prunes
+// nothing.
+// 6. The result uses id, so the scan reads that column.
+//
+// A barrier stops every condition on its path. A window stops only those on some columns, so it makes those opaque.
 #pragma once
 
 #include "absl/container/flat_hash_set.h"
@@ -16,12 +29,14 @@ struct Source {
     const BoundExpression* bound = nullptr;
     bool needs_relation = false;  // As those of a USING do.
   };
+  // The way from this Source down to one scan.
   struct ScanPath {
     int scan = 0;
-    std::vector<int> null_sides;  // Of the outer joins on the way.
-    const char* barrier = nullptr;
+    std::vector<int> null_sides;    // Of the outer joins on the way.
+    const char* barrier = nullptr;  // Why no condition may pass, as a sentence for the user. Null if the path is open.
   };
 
+  // Closes every path. One that is closed already keeps its reason.
   void AddBarrier(const char* barrier);
 
   std::vector<Column> columns;
@@ -51,6 +66,7 @@ class Binder {
   Plan Finish() && { return std::move(plan_); }
 
  private:
+  // Whether a name that is no column is an error. In a call that was read loosely, it may be a keyword.
   enum class Names { kMustExist, kMayBeOthers };
 
   // bind_relations.cc
@@ -77,14 +93,17 @@ class Binder {
                                                       bool uses_columns);
   const BoundExpression* MakeCall(const Expression& call, std::vector<const BoundExpression*> arguments,
                                   const Scope& scope);
+  // Splits the condition at its ANDs, and sends each part down the paths as a term.
   absl::Status Filter(const Expression& condition, const Scope& scope, Names names,
                       absl::Span<const Source::ScanPath> paths);
   // Also gives each table its own part of an OR that spans several, where Trino does.
   absl::Status FilterByWhere(const Expression& where, const Scope& scope, absl::Span<const Source::ScanPath> paths);
   void AddTerm(absl::string_view text, const BoundExpression& bound, absl::Span<const Source::ScanPath> paths);
+  // Stores it in the plan, with its size and type worked out. One that is too large becomes opaque.
   const BoundExpression* Make(BoundExpression bound);
   // Has the column's type, and an unknown value.
   const BoundExpression* Hide(absl::string_view name, const BoundExpression& column);
+  // Records that the data columns in it are read.
   void Use(const BoundExpression& bound);
   // Fails once the query, with its named parts written out, is too large or too deep.
   absl::Status Spend(size_t work);
@@ -104,8 +123,8 @@ class Binder {
   Plan plan_;
   absl::flat_hash_set<const BoundExpression*> used_;
   int sides_ = 0;
-  std::optional<std::vector<const BoundExpression*>>
-      window_keys_;  // What all windows of the current SELECT are partitioned by.
+  // What all windows of the current SELECT are partitioned by.
+  std::optional<std::vector<const BoundExpression*>> window_keys_;
   int depth_ = 0;
   size_t work_ = 0;
 };

@@ -13,9 +13,16 @@
 namespace gluepot::sql {
 
 struct BoundExpression {
-  // A kSide is its one argument in the rows that come from the scans of its range. In other rows it is another branch's
-  // column, or an outer join's NULL. A kEither is one of its arguments, which are kSides.
-  enum class Kind { kConstant, kColumn, kCall, kSide, kEither, kOpaque };
+  enum class Kind {
+    kConstant,
+    kColumn,  // Of the scan `scan`.
+    kCall,    // Of a function or an operator that Evaluate knows.
+    // Its one argument, in the rows that come from the scans [scan, end_scan). In other rows it is another branch's
+    // column, or an outer join's NULL.
+    kSide,
+    kEither,  // One of its arguments, which are kSides: a column of a UNION, or of a USING.
+    kOpaque,  // What gluepot does not evaluate. It keeps its arguments, since their columns are read.
+  };
 
   bool Covers(int a_scan) const { return a_scan >= scan && a_scan < end_scan; }
 

@@ -1,4 +1,5 @@
 // If a join equates two keys, what narrows one narrows the other.
+// In `a JOIN b ON a.n = b.n WHERE a.n = 1`, the scan of b gets the term `b.n = 1`.
 
 #include <algorithm>
 

@@ -1,3 +1,6 @@
+// Reads an expression by recursive descent. The rules come in the order of their operators, from the loosest to the
+// tightest, and each leaves what it read in `result`.
+
 #include <algorithm>
 #include <array>
 
@@ -22,9 +25,6 @@ constexpr std::array<absl::string_view, 8> kWithoutBrackets = {"current_catalog"
                                                                "current_timestamp", "localtimestamp", "current_time",
                                                                "localtime",         "current_user"};
 
-// Takes the rest of a chain of operators as its arguments, so that the tree stays low.
-constexpr absl::string_view kLongChain = "so long a chain of operators";
-
 // From the loosest to the tightest.
 constexpr std::array<absl::string_view, 3> kArithmetic = {"||", "+ -", "* / %"};
 
@@ -36,12 +36,35 @@ absl::string_view AcceptOneOf(Tokens& tokens, absl::string_view symbols) {
   return {};
 }
 
-// Makes it the first argument of a call, which takes its place.
-void WrapIn(absl::string_view function, Expression& expression) {
+// Makes `expression` the first argument of a new node, which takes its place.
+void WrapIn(Expression::Kind kind, Expression& expression) {
   std::vector<Expression> arguments;
   arguments.push_back(std::move(expression));
-  expression = {.kind = Expression::Kind::kCall, .first = arguments[0].first, .function = std::string(function)};
+  expression = {.kind = kind, .first = arguments[0].first};
   expression.arguments = std::move(arguments);
+}
+
+void WrapInCall(absl::string_view function, Expression& expression) {
+  WrapIn(Expression::Kind::kCall, expression);
+  expression.function = std::string(function);
+}
+
+// Adds an argument to `call`, and gives the place for its query.
+std::shared_ptr<const Query>& AddSubquery(const Token& first, Expression& call) {
+  return call.arguments.emplace_back(Expression{.kind = Expression::Kind::kSubquery, .first = first}).query;
+}
+
+// What the token adds to the number of open brackets.
+int BracketsOpenedBy(const Token& token) {
+  if (token.Is("(")) return 1;
+  return token.Is(")") ? -1 : 0;
+}
+
+// Such as INTERVAL - '1' DAY. Without the text, the word is a name.
+bool StartsInterval(Tokens ahead) {
+  if (!ahead.Accept("INTERVAL")) return false;
+  AcceptOneOf(ahead, "+ -");
+  return ahead.Peek().kind == Token::Kind::kSingleQuoted;
 }
 
 void AddText(std::string text, Expression& call) {
@@ -90,7 +113,7 @@ absl::Status QueryReader::ReadLogic(absl::string_view word, Expression& result) 
   };
   RETURN_IF_ERROR(read(result));
   if (!tokens_.Peek().Is(word)) return absl::OkStatus();
-  WrapIn(word, result);
+  WrapInCall(word, result);
   while (tokens_.Accept(word)) RETURN_IF_ERROR(read(result.arguments.emplace_back()));
   return Finish(result);
 }
@@ -102,58 +125,85 @@ absl::Status QueryReader::ReadNegation(Expression& result) {
   return Finish(result);
 }
 
+absl::Status QueryReader::ReadOperand(Expression& call) { return ReadArithmetic(0, call.arguments.emplace_back()); }
+
 absl::Status QueryReader::ReadPredicate(Expression& result) {
   RETURN_IF_ERROR(ReadArithmetic(0, result));
   if (const absl::string_view symbol = AcceptOneOf(tokens_, "= <> != < <= > >="); !symbol.empty()) {
-    WrapIn(symbol == "!=" ? "<>" : symbol, result);
-    RETURN_IF_ERROR(ReadArithmetic(0, result.arguments.emplace_back()));
+    WrapInCall(symbol == "!=" ? "<>" : symbol, result);
+    RETURN_IF_ERROR(ReadOperand(result));
     return Finish(result);
   }
-  const bool is_test = tokens_.Accept("IS");
-  const bool negated = tokens_.Accept("NOT");
-  if (is_test && tokens_.Accept("NULL")) {
-    WrapIn("is null", result);
-  } else if (is_test) {
-    RETURN_IF_ERROR(tokens_.Expect("DISTINCT FROM"));
-    WrapIn("is distinct from", result);
-    RETURN_IF_ERROR(ReadArithmetic(0, result.arguments.emplace_back()));
-  } else if (negated || tokens_.Peek().Is("BETWEEN") || tokens_.Peek().Is("LIKE") || Tokens(tokens_).Accept("IN (")) {
-    RETURN_IF_ERROR(ReadTest(result));
+  const bool has_is = tokens_.Accept("IS");
+  const bool is_negated = tokens_.Accept("NOT");
+  // The IN of position(a IN b) has no bracket, and is left to the call.
+  const bool may_be_list = is_negated || Tokens(tokens_).Accept("IN (");
+  if (has_is) {
+    RETURN_IF_ERROR(ReadIs(result));
+  } else if (may_be_list && tokens_.Accept("IN")) {
+    RETURN_IF_ERROR(ReadIn(result));
+  } else if (tokens_.Accept("BETWEEN")) {
+    RETURN_IF_ERROR(ReadBetween(result));
+  } else if (tokens_.Accept("LIKE")) {
+    RETURN_IF_ERROR(ReadLike(result));
   } else {
-    return absl::OkStatus();
+    return is_negated ? tokens_.Mismatch("'BETWEEN', 'IN', 'LIKE'") : absl::OkStatus();
   }
   RETURN_IF_ERROR(Finish(result));
-  if (negated) WrapIn("not", result);
+  if (!is_negated) return absl::OkStatus();
+  WrapInCall("not", result);
   return Finish(result);
 }
 
-absl::Status QueryReader::ReadTest(Expression& result) {
-  if (tokens_.Accept("IN")) {
-    WrapIn("in", result);
-    RETURN_IF_ERROR(ReadBracketed(result.arguments.emplace_back()));
-    if (result.arguments.back().function != "row") return absl::OkStatus();
-    std::vector<Expression> items = std::move(result.arguments.back().arguments);
-    result.arguments.pop_back();
-    std::ranges::move(items, std::back_inserter(result.arguments));
+absl::Status QueryReader::ReadIs(Expression& result) {
+  if (tokens_.Accept("NULL")) {
+    WrapInCall("is null", result);
     return absl::OkStatus();
   }
-  const bool is_between = tokens_.Accept("BETWEEN");
-  if (!is_between && !tokens_.Accept("LIKE")) return tokens_.Mismatch("'BETWEEN', 'IN', 'LIKE'");
-  WrapIn(is_between ? "between" : "like", result);
-  RETURN_IF_ERROR(ReadArithmetic(0, result.arguments.emplace_back()));
-  if (is_between) RETURN_IF_ERROR(tokens_.Expect("AND"));
-  return is_between || tokens_.Accept("ESCAPE") ? ReadArithmetic(0, result.arguments.emplace_back()) : absl::OkStatus();
+  RETURN_IF_ERROR(tokens_.Expect("DISTINCT FROM"));
+  WrapInCall("is distinct from", result);
+  return ReadOperand(result);
 }
 
+absl::Status QueryReader::ReadIn(Expression& result) {
+  WrapInCall("in", result);
+  RETURN_IF_ERROR(ReadBracketed(result.arguments.emplace_back()));
+  if (result.arguments.back().function != "row") return absl::OkStatus();
+  // A list was read as a row. Its items become arguments.
+  std::vector<Expression> items = std::move(result.arguments.back().arguments);
+  result.arguments.pop_back();
+  std::ranges::move(items, std::back_inserter(result.arguments));
+  return absl::OkStatus();
+}
+
+absl::Status QueryReader::ReadBetween(Expression& result) {
+  WrapInCall("between", result);
+  RETURN_IF_ERROR(ReadOperand(result));
+  RETURN_IF_ERROR(tokens_.Expect("AND"));
+  return ReadOperand(result);
+}
+
+absl::Status QueryReader::ReadLike(Expression& result) {
+  WrapInCall("like", result);
+  RETURN_IF_ERROR(ReadOperand(result));
+  return tokens_.Accept("ESCAPE") ? ReadOperand(result) : absl::OkStatus();
+}
+
+// Each operator adds a level to the tree. From half the limit on, one kLongChain takes the remaining operands.
 absl::Status QueryReader::ReadArithmetic(size_t level, Expression& result) {
   if (level == kArithmetic.size()) return ReadSigned(result);
   RETURN_IF_ERROR(ReadArithmetic(level + 1, result));
-  for (absl::string_view symbol; !(symbol = AcceptOneOf(tokens_, kArithmetic[level])).empty();) {
-    if (result.function != kLongChain) WrapIn(result.height < kMaxNesting / 2 ? symbol : kLongChain, result);
+  const auto is_long_chain = [&] { return result.kind == Expression::Kind::kLongChain; };
+  for (;;) {
+    const absl::string_view symbol = AcceptOneOf(tokens_, kArithmetic[level]);
+    if (symbol.empty()) break;
+    if (!is_long_chain() && result.height >= kMaxNesting / 2) WrapIn(Expression::Kind::kLongChain, result);
+    if (!is_long_chain()) WrapInCall(symbol, result);
     RETURN_IF_ERROR(ReadArithmetic(level + 1, result.arguments.emplace_back()));
-    if (result.function != kLongChain) RETURN_IF_ERROR(Finish(result));
+    if (!is_long_chain()) RETURN_IF_ERROR(Finish(result));
   }
-  return result.function == kLongChain ? Finish(result) : absl::OkStatus();
+  // Finish visits every argument, so a long chain gets it only once.
+  return is_long_chain() ? Finish(result) : absl::OkStatus();
 }
 
 absl::Status QueryReader::ReadSigned(Expression& result) {
@@ -167,14 +217,14 @@ absl::Status QueryReader::ReadSigned(Expression& result) {
   for (;;) {
     RETURN_IF_ERROR(Finish(result));
     if (tokens_.Accept("[")) {
-      WrapIn("a subscript", result);
+      WrapIn(Expression::Kind::kSubscript, result);
       RETURN_IF_ERROR(ReadExpression(result.arguments.emplace_back()));
       RETURN_IF_ERROR(tokens_.Expect("]"));
     } else if (tokens_.Accept(".")) {
-      WrapIn("a field", result);
+      WrapIn(Expression::Kind::kField, result);
       tokens_.Take();
     } else if (tokens_.Accept("AT TIME ZONE")) {
-      WrapIn("AT TIME ZONE", result);
+      WrapIn(Expression::Kind::kTimeZone, result);
       RETURN_IF_ERROR(ReadPrimary(result.arguments.emplace_back()));
     } else {
       return absl::OkStatus();
@@ -236,7 +286,6 @@ absl::Status QueryReader::ReadWord(Expression& result) {
   const std::string word = absl::AsciiStrToLower(result.first.text);
   Tokens after = tokens_;
   after.Take();
-  const bool has_sign = word == "interval" && !after.Accept("+") && after.Accept("-");
   if (word == "null" || word == "true" || word == "false") {
     result.constant = word == "null" ? Value::Null() : Value::Boolean(word == "true");
     tokens_ = after;
@@ -257,16 +306,30 @@ absl::Status QueryReader::ReadWord(Expression& result) {
     RETURN_IF_ERROR(ReadExpression(result.arguments.emplace_back()));
     return tokens_.Expect(")");
   }
-  if (AtName() && after.Peek().kind == Token::Kind::kSingleQuoted) {  // Such as DATE '2026-07-10'.
-    tokens_ = after;
-    AddText(absl::StrCat(has_sign ? "-" : "", tokens_.Unquote(tokens_.Take())), result);
-    AddText(word == "interval" ? std::string(tokens_.Take().text) : word, result);
-    if (word != "interval") result.function = "cast";
-    if (word == "interval" && tokens_.Accept("TO")) AddText(std::string(tokens_.Take().text), result);
-    return absl::OkStatus();
-  }
-  if (std::ranges::count(kWithoutBrackets, word) == 0 || after.Peek().Is("(")) return ReadNameOrCall(result);
+  if (StartsInterval(tokens_)) return ReadInterval(result);
+  if (AtName() && after.Peek().kind == Token::Kind::kSingleQuoted) return ReadTypedLiteral(result);
+  const bool is_bare_call = std::ranges::count(kWithoutBrackets, word) > 0 && !after.Peek().Is("(");
+  if (!is_bare_call) return ReadNameOrCall(result);
   tokens_ = after;
+  return absl::OkStatus();
+}
+
+// DATE '2026-07-10' becomes cast('2026-07-10', 'date').
+absl::Status QueryReader::ReadTypedLiteral(Expression& call) {
+  std::string type = absl::AsciiStrToLower(tokens_.Take().text);
+  call.function = "cast";
+  AddText(tokens_.Unquote(tokens_.Take()), call);
+  AddText(std::move(type), call);
+  return absl::OkStatus();
+}
+
+// INTERVAL - '1-2' YEAR TO MONTH becomes interval('-1-2', 'YEAR', 'MONTH').
+absl::Status QueryReader::ReadInterval(Expression& call) {
+  RETURN_IF_ERROR(tokens_.Expect("INTERVAL"));
+  const bool is_negative = AcceptOneOf(tokens_, "+ -") == "-";
+  AddText(absl::StrCat(is_negative ? "-" : "", tokens_.Unquote(tokens_.Take())), call);
+  AddText(std::string(tokens_.Take().text), call);
+  if (tokens_.Accept("TO")) AddText(std::string(tokens_.Take().text), call);
   return absl::OkStatus();
 }
 
@@ -295,7 +358,7 @@ absl::Status QueryReader::ReadNameOrCall(Expression& result) {
 absl::Status QueryReader::ReadCall(Expression& call) {
   if (!tokens_.Accept("DISTINCT") && !tokens_.Accept("FROM")) AcceptAll();
   if (tokens_.Peek().Is("SELECT") || tokens_.Peek().Is("WITH") || tokens_.Peek().Is("VALUES")) {  // After ANY or ALL.
-    RETURN_IF_ERROR(ReadQuery(call.arguments.emplace_back(Expression{.kind = Expression::Kind::kSubquery}).query));
+    RETURN_IF_ERROR(ReadQuery(AddSubquery({}, call)));
   } else if (!tokens_.Peek().Is(")")) {
     do {
       RETURN_IF_ERROR(ReadExpression(call.arguments.emplace_back()));
@@ -305,12 +368,18 @@ absl::Status QueryReader::ReadCall(Expression& call) {
   if (!tokens_.Accept(")")) RETURN_IF_ERROR(ReadLoosely(call));
   while (tokens_.Accept("WITHIN GROUP (") || tokens_.Accept("FILTER (")) RETURN_IF_ERROR(ReadLoosely(call));
   if (!tokens_.Accept("IGNORE NULLS")) tokens_.Accept("RESPECT NULLS");
+  return ReadWindow(call);
+}
+
+// The OVER after a call, if there is one.
+absl::Status QueryReader::ReadWindow(Expression& call) {
   const Tokens before = tokens_;
   if (!tokens_.Accept("OVER") || !(tokens_.Peek().Is("(") || AtName())) {
     tokens_ = before;  // The word may be an alias.
     return absl::OkStatus();
   }
-  const bool has_inner_window = std::exchange(call.is_window, true);
+  const bool has_inner_window = call.is_window;
+  call.is_window = true;
   if (!tokens_.Take().Is("(")) return absl::OkStatus();
   if (!has_inner_window && tokens_.Accept("PARTITION BY")) RETURN_IF_ERROR(ReadExpressions(call.window_keys));
   return ReadLoosely(call);
@@ -322,7 +391,7 @@ absl::Status QueryReader::ReadCast(Expression& call) {
   std::string type;
   for (int open = 0; !tokens_.AtEnd() && (open > 0 || !tokens_.Peek().Is(")"));) {
     const Token token = tokens_.Take();
-    open += static_cast<int>(token.Is("(")) - static_cast<int>(token.Is(")"));
+    open += BracketsOpenedBy(token);
     type += absl::AsciiStrToLower(token.text);
   }
   AddText(std::move(type), call);
@@ -341,8 +410,12 @@ absl::Status QueryReader::ReadCase(Expression& call) {
     RETURN_IF_ERROR(tokens_.Expect("THEN"));
     RETURN_IF_ERROR(ReadExpression(call.arguments.emplace_back()));
   } while (tokens_.Peek().Is("WHEN"));
-  Expression& otherwise = call.arguments.emplace_back(Expression{.constant = Value::Null()});
-  if (tokens_.Accept("ELSE")) RETURN_IF_ERROR(ReadExpression(otherwise = {}));
+  Expression& otherwise = call.arguments.emplace_back();
+  if (tokens_.Accept("ELSE")) {
+    RETURN_IF_ERROR(ReadExpression(otherwise));
+  } else {
+    otherwise.constant = Value::Null();
+  }
   return tokens_.Expect("END");
 }
 
@@ -351,9 +424,10 @@ absl::Status QueryReader::ReadLoosely(Expression& call) {
   for (int open = 1; open > 0;) {
     const Token next = tokens_.Peek();
     if (tokens_.AtEnd() || next.kind == Token::Kind::kUnclosed) return tokens_.Mismatch("')'");
-    if (next.Is("SELECT") || (next.Is("(") && AtQuery())) {
-      auto& query = call.arguments.emplace_back(Expression{.kind = Expression::Kind::kSubquery, .first = next}).query;
-      RETURN_IF_ERROR(next.Is("(") ? ReadBracketedQuery(query) : ReadQuery(query));
+    if (next.Is("SELECT")) {
+      RETURN_IF_ERROR(ReadQuery(AddSubquery(next, call)));
+    } else if (next.Is("(") && AtQuery()) {
+      RETURN_IF_ERROR(ReadBracketedQuery(AddSubquery(next, call)));
     } else if (tokens_.Accept("OVER")) {
       call.is_window = true;
       call.window_keys.clear();
@@ -363,7 +437,7 @@ absl::Status QueryReader::ReadLoosely(Expression& call) {
         RETURN_IF_ERROR(ReadName(name.names.emplace_back()));
       } while (tokens_.Accept(".") && AtName());
     } else {
-      open += static_cast<int>(next.Is("(")) - static_cast<int>(next.Is(")"));
+      open += BracketsOpenedBy(next);
       tokens_.Take();
     }
   }

@@ -1,4 +1,4 @@
-// The tables that a query reads, each with the conditions that reach it and the columns that are used.
+// A query's plan: the tables that it reads, each with the conditions that reach it and the columns that are used.
 #pragma once
 
 #include <deque>
@@ -41,7 +41,7 @@ struct Scan {
 
 struct Plan {
   std::vector<Scan> scans;
-  std::deque<BoundExpression> expressions;
+  std::deque<BoundExpression> expressions;  // Owns all that the terms point to.
 };
 
 using FindTable = absl::FunctionRef<absl::StatusOr<TableShape>(const QualifiedName&)>;

@@ -16,7 +16,10 @@ namespace {
 const BoundExpression* Obstacle(const BoundExpression& bound, int scan) {
   const BoundExpression* own = Within(bound, scan);
   if (own == nullptr) return &bound;
-  if (own->kind == BoundExpression::Kind::kColumn) return own->key >= 0 && IsEvaluatedType(own->type) ? nullptr : own;
+  if (own->kind == BoundExpression::Kind::kColumn) {
+    const bool is_evaluated_key = own->key >= 0 && IsEvaluatedType(own->type);
+    return is_evaluated_key ? nullptr : own;
+  }
   if (own->kind == BoundExpression::Kind::kOpaque) return own;
   for (const BoundExpression* argument : own->arguments) {
     if (const BoundExpression* obstacle = Obstacle(*argument, scan)) return obstacle;
@@ -31,20 +34,26 @@ bool CanRuleOut(const BoundExpression& bound, int scan, bool negated) {
   const bool is_call = own->kind == BoundExpression::Kind::kCall;
   if (is_call && own->name == "not") return CanRuleOut(*own->arguments[0], scan, !negated);
   if (!is_call || (own->name != "and" && own->name != "or")) return Obstacle(*own, scan) == nullptr;
-  const auto can = [&](const BoundExpression* argument) { return CanRuleOut(*argument, scan, negated); };
-  return (own->name == "and") != negated ? std::ranges::any_of(own->arguments, can)
-                                         : std::ranges::all_of(own->arguments, can);
+  // One part is enough to make an AND fail, while an OR needs them all. A NOT swaps the two.
+  const bool one_is_enough = (own->name == "and") != negated;
+  const auto can_rule_out = [&](const BoundExpression* part) { return CanRuleOut(*part, scan, negated); };
+  if (one_is_enough) return std::ranges::any_of(own->arguments, can_rule_out);
+  return std::ranges::all_of(own->arguments, can_rule_out);
 }
 
+constexpr absl::string_view kRangeOperators[] = {"between", "<", "<=", ">", ">="};
+
+// Whether any part of it compares one of `keys` by order.
 bool HasRangeOn(const BoundExpression& bound, int scan, const std::set<int>& keys) {
   const BoundExpression* own = Within(bound, scan);
   if (own == nullptr || own->kind != BoundExpression::Kind::kCall) return false;
-  const bool is_range =
-      own->name == "between" || own->name == "<" || own->name == "<=" || absl::StartsWith(own->name, ">");
-  return std::ranges::any_of(own->arguments, [&](const BoundExpression* argument) {
+  const bool is_range = std::ranges::count(kRangeOperators, own->name) > 0;
+  for (const BoundExpression* argument : own->arguments) {
     const BoundExpression* operand = Within(*argument, scan);
-    return (is_range && operand != nullptr && keys.contains(operand->key)) || HasRangeOn(*argument, scan, keys);
-  });
+    if (is_range && operand != nullptr && keys.contains(operand->key)) return true;
+    if (HasRangeOn(*argument, scan, keys)) return true;
+  }
+  return false;
 }
 
 std::string ReasonFor(const BoundExpression& obstacle, int scan) {
@@ -61,34 +70,52 @@ std::string ReasonFor(const BoundExpression& obstacle, int scan) {
   return absl::StrCat("gluepot does not evaluate ", obstacle.name, ".");
 }
 
-Verdict Judge(const Term& term, int scan) {
-  Verdict verdict;
-  std::string data_column;
+// The columns of one scan that a term names.
+struct TestedColumns {
   bool has_key = false;
+  std::string first_data_column;
+  std::string last_time_column;  // Among the data columns.
+};
+
+TestedColumns ColumnsTestedBy(const Term& term, int scan) {
+  TestedColumns tested;
   absl::flat_hash_set<const BoundExpression*> seen;
   ForEachColumn(*term.bound, seen, [&](const BoundExpression& column) {
     if (column.scan != scan) return;
-    has_key |= column.key >= 0;
-    if (column.key >= 0) return;
-    if (data_column.empty()) data_column = column.name;
-    if (column.type == "date" || absl::StartsWith(column.type, "timestamp")) verdict.time_column = column.name;
+    if (column.key >= 0) {
+      tested.has_key = true;
+      return;
+    }
+    if (tested.first_data_column.empty()) tested.first_data_column = column.name;
+    if (column.type == "date" || absl::StartsWith(column.type, "timestamp")) tested.last_time_column = column.name;
   });
-  verdict.tests_data = !data_column.empty();
+  return tested;
+}
+
+// By the term's form, before any partition is seen. Where several reasons apply, the user gets the first.
+Verdict Judge(const Term& term, int scan) {
+  const TestedColumns tested = ColumnsTestedBy(term, scan);
+  const std::string& data_column = tested.first_data_column;
   const BoundExpression* const foreign = ForeignPart(*term.bound, scan);
-  const bool can_rule_out = CanRuleOut(*term.bound, scan, false);
-  verdict.prunes = term.barrier == nullptr && foreign == nullptr && can_rule_out;
   const BoundExpression* const obstacle = foreign != nullptr ? foreign : Obstacle(*term.bound, scan);
-  if (verdict.tests_data && !has_key) {
+  const bool reaches_scan = term.barrier == nullptr && foreign == nullptr;
+  const bool can_rule_out = CanRuleOut(*term.bound, scan, /*negated=*/false);
+
+  Verdict verdict{.prunes = reaches_scan && can_rule_out,
+                  .tests_data = !data_column.empty(),
+                  .time_column = tested.last_time_column};
+  if (verdict.tests_data && !tested.has_key) {
     verdict.reason = absl::StrCat(data_column, " is a data column, not a partition key.");
   } else if (term.barrier != nullptr) {
     verdict.reason = term.barrier;
     verdict.athena_may_do_more = true;
-  } else if (verdict.tests_data && (verdict.prunes || !can_rule_out)) {
-    verdict.reason =
-        absl::StrCat(verdict.prunes ? "In part: the rest" : "It", " depends on the data column ", data_column, ".");
+  } else if (verdict.tests_data && verdict.prunes) {
+    verdict.reason = absl::StrCat("In part: the rest depends on the data column ", data_column, ".");
+  } else if (verdict.tests_data && !can_rule_out) {
+    verdict.reason = absl::StrCat("It depends on the data column ", data_column, ".");
   } else if (obstacle != nullptr) {
-    verdict.athena_may_do_more = true;
     verdict.reason = ReasonFor(*obstacle, scan);
+    verdict.athena_may_do_more = true;
   }
   return verdict;
 }
@@ -97,11 +124,13 @@ Verdict Judge(const Term& term, int scan) {
 
 Pruner::Pruner(const Plan& plan, int scan, const std::set<int>& unsorted_keys, bool is_projected)
     : scan_(plan.scans[scan]), id_(scan), keys_(scan_.keys.size()) {
-  for (int key = 0; is_projected && key < std::ssize(keys_); ++key) keys_not_null_.insert(key);
+  if (is_projected) {
+    for (int key = 0; key < std::ssize(keys_); ++key) keys_not_null_.insert(key);
+  }
   for (const Term& term : scan_.terms) {
-    Judged& judged = terms_.emplace_back(Judged{Judge(term, scan)});
-    if (!judged.verdict.prunes) continue;
-    judged.is_evaluated = !HasRangeOn(*term.bound, scan, unsorted_keys);
+    TermState& state = terms_.emplace_back(TermState{.verdict = Judge(term, scan)});
+    if (!state.verdict.prunes) continue;
+    state.is_evaluated = !HasRangeOn(*term.bound, scan, unsorted_keys);
     keys_not_null_.merge(KeysKnownNotNull(*term.bound, scan));
   }
   // A filter on any other key could lose NULL partitions that Athena reads.
@@ -120,54 +149,63 @@ Value Pruner::Typed(size_t key, absl::string_view value) const {
   return Cast(Value::Text(std::string(value)), absl::AsciiStrToLower(scan_.keys[key].declared_type));
 }
 
+Value Pruner::ValueOfTerm(size_t term) const {
+  if (!terms_[term].is_evaluated) return {};
+  return Evaluate(*scan_.terms[term].bound, {.scan = id_, .keys = keys_});
+}
+
 bool Pruner::LeavesTermsToValues() const {
   return std::ranges::any_of(terms_,
-                             [](const Judged& judged) { return judged.is_evaluated && !judged.is_in_expression; });
+                             [](const TermState& state) { return state.is_evaluated && !state.is_in_expression; });
 }
 
 bool Pruner::MayKeep(size_t key, absl::string_view value) {
   std::ranges::fill(keys_, Value());
   keys_[key] = Typed(key, value);
-  for (size_t i = 0; i < terms_.size(); ++i) {
-    if (terms_[i].is_evaluated && Evaluate(*scan_.terms[i].bound, {.scan = id_, .keys = keys_}).Is(false)) return false;
+  for (size_t term = 0; term < terms_.size(); ++term) {
+    if (ValueOfTerm(term).Is(false)) return false;
   }
   return true;
 }
 
+// Trino folds the AND of all terms, and drops the partition if that gives the constant FALSE or NULL. Where shop is
+// NULL, `upper(shop) = 'EU'` is NULL, and drops it. `upper(shop) = 'EU' AND id = 7` is no constant, and keeps it.
 bool Pruner::Keeps(absl::Span<const absl::string_view> values) {
   for (size_t key = 0; key < keys_.size(); ++key) keys_[key] = key < values.size() ? Typed(key, values[key]) : Value();
   bool has_false = false;
   bool has_null = false;
   bool has_unknown = scan_.may_get_other_terms;
-  for (size_t i = 0; i < terms_.size(); ++i) {
-    Judged& judged = terms_[i];
-    const Value value = judged.is_evaluated ? Evaluate(*scan_.terms[i].bound, {.scan = id_, .keys = keys_}) : Value();
+  for (size_t term = 0; term < terms_.size(); ++term) {
+    TermState& state = terms_[term];
+    const Value value = ValueOfTerm(term);
+    // Trino may split `x AND y OR z` into two terms, of which one is then unknown.
+    const bool has_unknown_part = !state.verdict.reason.empty();
     has_false |= value.Is(false);
     has_null |= value.IsNull();
-    // Trino may split `x AND y OR z` into two terms, of which one is then unknown.
-    has_unknown |= !value.IsKnown() || !judged.verdict.reason.empty();
-    if (!judged.is_evaluated) continue;
-    judged.has_doubted |= !value.IsKnown();
-    judged.has_decided |= value.IsKnown();
-    judged.verdict.is_refused |= value.is_mismatch;
+    has_unknown |= !value.IsKnown() || has_unknown_part;
+    if (!state.is_evaluated) continue;
+    state.was_ever_known |= value.IsKnown();
+    state.was_ever_unknown |= !value.IsKnown();
+    state.verdict.is_refused |= value.is_mismatch;
   }
-  // Trino folds the AND of all terms, and `NULL AND x` is no constant.
-  if (has_false || (has_null && !has_unknown)) return false;
-  return std::ranges::none_of(keys_not_null_, [&](int key) { return keys_[key].IsNull(); });
+  const bool folds_to_null = has_null && !has_unknown;
+  const bool has_excluded_null = std::ranges::any_of(keys_not_null_, [&](int key) { return keys_[key].IsNull(); });
+  return !has_false && !folds_to_null && !has_excluded_null;
 }
 
 std::vector<Verdict> Pruner::Verdicts() const {
   std::vector<Verdict> verdicts;
-  for (const Judged& judged : terms_) {
-    Verdict& verdict = verdicts.emplace_back(judged.verdict);
+  for (const TermState& state : terms_) {
+    Verdict& verdict = verdicts.emplace_back(state.verdict);
+    const bool seemed_to_prune_fully = verdict.prunes && verdict.reason.empty();
+    const bool was_left_undecided = state.is_evaluated ? state.was_ever_unknown : !state.is_in_expression;
     if (verdict.is_refused) {
       verdict.prunes = false;
       verdict.reason = "Athena refuses it with TYPE_MISMATCH. Cast one side, or write the value in the key's type.";
-    } else if (verdict.prunes && verdict.reason.empty() &&
-               (judged.is_evaluated ? judged.has_doubted : !judged.is_in_expression)) {
-      verdict.prunes = judged.has_decided;
+    } else if (seemed_to_prune_fully && was_left_undecided) {
+      verdict.prunes = state.was_ever_known;
       verdict.athena_may_do_more = true;
-      verdict.reason = absl::StrCat("gluepot cannot evaluate it for ", judged.has_decided ? "some" : "the",
+      verdict.reason = absl::StrCat("gluepot cannot evaluate it for ", state.was_ever_known ? "some" : "the",
                                     " partitions, and keeps them.");
     }
   }

@@ -1,4 +1,10 @@
-// Which of a scan's terms rule out partitions, and why the others do not.
+// Which of a scan's terms rule out partitions, and why the others do not. With the keys dt and shop:
+//
+//   WHERE dt >= '2026-07-01' AND upper(shop) = 'EU' AND id = 7
+//
+// The first term prunes, and a filter can say it, so it is the Expression that narrows the listing. The second prunes
+// too, but a filter has no upper(), so Keeps evaluates it on each listed partition. The third tests a data column: it
+// is unknown for every partition, and prunes nothing.
 #pragma once
 
 #include <string>
@@ -38,20 +44,22 @@ class Pruner {
   std::vector<Verdict> Verdicts() const;
 
  private:
-  struct Judged {
-    Verdict verdict;
+  struct TermState {
+    Verdict verdict;  // By the term's form alone, but for is_refused.
     bool is_evaluated = false;
     bool is_in_expression = false;
-    bool has_decided = false;
-    bool has_doubted = false;
+    bool was_ever_known = false;
+    bool was_ever_unknown = false;
   };
 
   Value Typed(size_t key, absl::string_view value) const;
+  // For the partition in keys_. Unknown for a term that is not evaluated.
+  Value ValueOfTerm(size_t term) const;
 
   const Scan& scan_;
   int id_;
-  std::vector<Judged> terms_;
-  std::vector<Value> keys_;
+  std::vector<TermState> terms_;  // In the order of scan_.terms.
+  std::vector<Value> keys_;       // Of the partition at hand.
   std::set<int> keys_not_null_;
   std::string expression_;
 };

@@ -15,6 +15,7 @@ namespace {
 // Well within what a filter may nest.
 constexpr int kMaxFilterDepth = 20;
 
+// `a < b` is false where `a >= b`, its negation, is true, and says the same as `b > a`, its mirror.
 struct Symbol {
   absl::string_view symbol;
   absl::string_view negation;
@@ -29,6 +30,7 @@ const Symbol* FindSymbol(absl::string_view symbol) {
   return found == std::end(kSymbols) ? nullptr : found;
 }
 
+// Nothing unless the operand is a constant of the key's own type. A filter would convert others as Trino does not.
 std::optional<std::string> LiteralFor(const BoundExpression& key, const BoundExpression* operand) {
   if (operand == nullptr || operand->kind != BoundExpression::Kind::kConstant) return std::nullopt;
   const Value& value = operand->constant;
@@ -41,6 +43,7 @@ std::optional<std::string> LiteralFor(const BoundExpression& key, const BoundExp
   return filter::AsLiteral(Cast(value, "varchar").text);
 }
 
+// One comparison, IN, BETWEEN or LIKE of a key with constants.
 std::optional<std::string> AsCondition(const BoundExpression& call, int scan, const std::set<int>& keys, bool negated) {
   std::vector<const BoundExpression*> operands;
   operands.reserve(call.arguments.size());
@@ -76,6 +79,7 @@ std::optional<std::string> AsFilterAt(int depth, const BoundExpression& conditio
   if (own == nullptr || own->kind != BoundExpression::Kind::kCall || depth > kMaxFilterDepth) return std::nullopt;
   if (own->name == "not") return AsFilterAt(depth, *own->arguments[0], scan, keys, !negated);
   if (own->name != "and" && own->name != "or") return AsCondition(*own, scan, keys, negated);
+  // Under a NOT, an OR acts as an AND, and an AND as an OR.
   const bool needs_all = (own->name == "and") != negated;
   std::vector<std::string> parts;
   for (const BoundExpression* argument : own->arguments) {

@@ -44,14 +44,23 @@ class QueryReader {
   absl::Status ReadLogic(absl::string_view word, Expression& result);
   absl::Status ReadNegation(Expression& result);
   absl::Status ReadPredicate(Expression& result);
-  absl::Status ReadTest(Expression& result);
+  // These four find their left operand in `result`, and their keywords taken.
+  absl::Status ReadIs(Expression& result);
+  absl::Status ReadIn(Expression& result);
+  absl::Status ReadBetween(Expression& result);
+  absl::Status ReadLike(Expression& result);
+  // Adds an argument, which ends before the next comparison, AND or OR.
+  absl::Status ReadOperand(Expression& call);
   absl::Status ReadArithmetic(size_t level, Expression& result);
   absl::Status ReadSigned(Expression& result);
   absl::Status ReadPrimary(Expression& result);
   absl::Status ReadBracketed(Expression& result);
   absl::Status ReadWord(Expression& result);
   absl::Status ReadNameOrCall(Expression& result);
+  absl::Status ReadTypedLiteral(Expression& call);
+  absl::Status ReadInterval(Expression& call);
   absl::Status ReadCall(Expression& call);
+  absl::Status ReadWindow(Expression& call);
   absl::Status ReadCast(Expression& call);
   absl::Status ReadCase(Expression& call);
   // Up to the bracket that closes the one before it. The names and subqueries on the way become `call`'s arguments.

@@ -17,8 +17,19 @@ inline constexpr int kMaxNesting = 200;
 struct Query;
 
 struct Expression {
-  // A kLoose call was not read in full, so the names among its arguments may be keywords.
-  enum class Kind { kConstant, kName, kStar, kCall, kLoose, kLambda, kSubquery };
+  enum class Kind {
+    kConstant,
+    kName,
+    kStar,
+    kCall,   // Of `function`.
+    kLoose,  // A call that was not read in full, so the names among its arguments may be keywords.
+    kLambda,
+    kSubquery,
+    kSubscript,  // a[1]
+    kField,      // f(a).b, whose one argument is f(a). A plain a.b is a kName.
+    kTimeZone,   // a AT TIME ZONE 'UTC'
+    kLongChain,  // The operands of a + b + ..., once a call for each operator would make the tree too high.
+  };
 
   Kind kind = Kind::kConstant;
   Token first;
