@@ -4,7 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "proto/glue_error.h"
 #include "proto/support/printable.h"
-#include "server/protocols/athena/athena.h"
+#include "server/protocols/athena.h"
 #include "server/protocols/browser_guard.h"
 #include "server/protocols/console.h"
 #include "server/protocols/glue_errors.h"

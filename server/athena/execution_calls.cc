@@ -2,7 +2,7 @@
 #include "absl/strings/str_cat.h"
 #include "server/api/backend.h"
 #include "server/catalog/page_token.h"
-#include "server/protocols/athena/operations.h"
+#include "server/athena/operations.h"
 
 namespace gluepot::protocols {
 namespace {

@@ -13,7 +13,7 @@
 #include "server/athena/run.h"
 #include "server/files/location.h"
 #include "server/logging/log.h"
-#include "server/protocols/athena/operations.h"
+#include "server/athena/operations.h"
 #include "server/sql/ddl/parser.h"
 
 namespace gluepot::protocols {

@@ -1,4 +1,4 @@
-#include "server/protocols/athena/athena.h"
+#include "server/protocols/athena.h"
 
 #include <algorithm>
 
@@ -12,7 +12,7 @@
 #include "server/aids/log/call_log.h"
 #include "server/catalog/encoding.h"
 #include "server/http/target.h"
-#include "server/protocols/athena/operations.h"
+#include "server/athena/operations.h"
 #include "server/protocols/glue_errors.h"
 #include "server/protocols/signature.h"
 #include "server/validation/validation.h"

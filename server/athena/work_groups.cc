@@ -1,6 +1,6 @@
 #include "absl/strings/str_cat.h"
 #include "proto/status_macros.h"
-#include "server/protocols/athena/operations.h"
+#include "server/athena/operations.h"
 
 namespace gluepot::protocols {
 namespace {

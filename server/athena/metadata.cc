@@ -4,7 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "server/athena/failures.h"
 #include "server/athena/session.h"
-#include "server/protocols/athena/operations.h"
+#include "server/athena/operations.h"
 
 namespace gluepot::protocols {
 namespace {
