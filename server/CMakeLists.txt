@@ -46,7 +46,7 @@ gluepot_library(gluepot_fixtures fixtures gluepot_glue gluepot_validation gluepo
 gluepot_library(gluepot_lake lake gluepot_glue gluepot_serdes gluepot_projection gluepot_sql gluepot_iceberg
   gluepot_validation PRIVATE PkgConfig::RE2 OpenSSL::Crypto)
 gluepot_library(gluepot_crawler crawler gluepot_threads gluepot_aids gluepot_lake gluepot_validation PRIVATE PkgConfig::RE2)
-gluepot_library(gluepot_athena athena gluepot_lake)
+gluepot_library(gluepot_athena athena gluepot_aids gluepot_lake)
 gluepot_library(gluepot_api api gluepot_athena gluepot_crawler gluepot_fixtures)
 gluepot_library(gluepot_protocols protocols gluepot_api gluepot_http PRIVATE pugixml::pugixml)
 gluepot_library(gluepot_grpc grpc gluepot_api PRIVATE gluepot_grpc_error gRPC::grpc++ gRPC::grpc++_reflection)

@@ -1,10 +1,11 @@
-// What faults, policies and the logs need to know about a Glue operation.
+// What faults, policies and the logs need to know about an operation of AWS's.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
 
 namespace google::protobuf {
@@ -17,6 +18,10 @@ struct ObjectKind;
 }  // namespace gluepot::catalog
 
 namespace gluepot::aids {
+
+// As IAM names them, in actions and in ARNs.
+inline constexpr absl::string_view kGlueService = "glue";
+inline constexpr absl::string_view kAthenaService = "athena";
 
 // What a call needs permission on. A database, table or function needs its ancestors too.
 enum class Scope {
@@ -47,6 +52,11 @@ enum class Order { kAny, kFixed, kIfSortCriteria };
 enum class Starts { kNothing, kIndex, kCrawl };
 
 struct Traits {
+  // In faults and logs: GetDatabase for Glue's, and athena:GetDatabase for another service's.
+  std::string Name() const {
+    return service == kGlueService ? std::string(operation) : absl::StrCat(service, ":", operation);
+  }
+
   Scope scope;
   Effect effect;
   // The member that names the scope's resource, if it is not database_name, table_name or function_name.
@@ -61,7 +71,9 @@ struct Traits {
   bool batches_partitions = false;  // Its request is a BatchCreatePartitionRequest.
   // Gives the ends of the ARNs that a request is about.
   absl::StatusOr<std::vector<std::string>> (*look_up)(const catalog::Call&, const google::protobuf::Message&) = nullptr;
-  absl::string_view operation;  // Its row fills this in.
+  // Its row fills these in.
+  absl::string_view service = kGlueService;
+  absl::string_view operation;
 };
 
 }  // namespace gluepot::aids

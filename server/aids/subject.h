@@ -48,12 +48,13 @@ std::string TextField(const google::protobuf::Message& request, absl::string_vie
 // Where requests of one type keep their subject.
 class SubjectFields {
  public:
-  // `traits` is null for an operation that is not Glue's.
+  // `traits` is null for an operation of our own.
   SubjectFields(const google::protobuf::Descriptor& request, const Traits* traits);
 
   Subject Read(const google::protobuf::Message& request) const;
 
   bool names_database() const { return database_.exists(); }
+  bool names_table() const { return table_.exists(); }
 
  private:
   RequestField database_;

@@ -26,6 +26,7 @@
 #include "server/api/backend.h"
 #include "server/api/lean_batch.h"
 #include "server/api/operations.h"
+#include "server/athena/errors.h"
 #include "server/catalog/errors.h"
 #include "server/catalog/sharing.h"
 #include "server/glue/object_kinds.h"
@@ -126,13 +127,14 @@ using Handler = absl::FunctionRef<absl::StatusOr<catalog::Reply>(Backend&, const
 absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operation, const Credentials& credentials,
                                      absl::string_view bytes, absl::FunctionRef<bool()> caller_gone, Handler handler) {
   const pb::MethodDescriptor& method = *operation.method;
-  aids::LoggedCall logged{.start = absl::Now(), .operation = std::string(method.name())};
+  aids::LoggedCall logged{.start = absl::Now(),
+                          .operation = operation.traits ? operation.traits->Name() : std::string(method.name())};
   const aids::Subject& subject = logged.subject;
 
   // Identify.
   const absl::StatusOr<catalog::Caller> caller = Identify(backend, credentials);
   if (!caller.ok()) {
-    aids::LogRefusal(method.name(), caller.status());
+    aids::LogRefusal(logged.operation, caller.status());
     return caller.status();
   }
   const auto policy = caller->has_policy ? backend.policies.Find(caller->access_key) : nullptr;
@@ -158,7 +160,8 @@ absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operatio
     const bool meets_faults = backend.faults.MayAffect(*caller);
     if (meets_faults) RETURN_IF_ERROR(aids::StrikeBefore(backend.faults, call, traits, subject));
     const std::optional<int64_t> seed = meets_faults ? backend.faults.AwkwardSeed(*caller) : std::nullopt;
-    const bool is_awkward = seed || aids::ContinuesAwkwardListing(*request);
+    // Athena's listings of metadata are awkward through the Glue calls that they make.
+    const bool is_awkward = operation.IsOf(aids::kGlueService) && (seed || aids::ContinuesAwkwardListing(*request));
 
     // Run.
     ASSIGN_OR_RETURN(
@@ -176,7 +179,9 @@ absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operatio
   if (reply.ok()) logged.scan = std::move(reply->scan);
   absl::Status outcome = reply.ok() ? operation.item_errors.Summarize(bytes, reply->bytes) : Abridged(reply.status());
   if (reply.ok()) outcome.Update(reply->setback);
-  aids::LogCall(operation.traits ? &backend.log : nullptr, *caller, std::move(logged), outcome);
+  const bool is_athenas_error = !reply.ok() && operation.IsOf(aids::kAthenaService);
+  aids::LogCall(operation.traits ? &backend.log : nullptr, *caller, std::move(logged),
+                is_athenas_error ? athena::AsAthenaException(outcome) : outcome);
   if (!reply.ok()) return outcome;
   return std::move(reply->bytes);
 }
@@ -187,10 +192,21 @@ Credentials CredentialsOf(const catalog::Caller& caller) {
 
 }  // namespace
 
+std::vector<RoutedMethod> RoutedMethods(absl::string_view service) {
+  std::vector<RoutedMethod> routed;
+  for (const Operation& operation : Operations()) {
+    if (!operation.route.verb.empty() && operation.method->service()->name() == service)
+      routed.push_back({operation.route, operation.method});
+  }
+  return routed;
+}
+
 absl::Span<const pb::MethodDescriptor* const> Methods() {
   static const auto methods = [] {
     std::vector<const pb::MethodDescriptor*> list;
-    for (const Operation& operation : Operations()) list.push_back(operation.method);
+    for (const Operation& operation : Operations()) {
+      if (!operation.IsOf(aids::kAthenaService)) list.push_back(operation.method);
+    }
     return list;
   }();
   return methods;
@@ -255,10 +271,10 @@ absl::Status Invoker::As(const pb::Message& request, absl::FunctionRef<absl::Sta
       .status();
 }
 
-void LogRefusedCall(Backend& backend, const Credentials& credentials, absl::string_view operation, bool is_glue,
+void LogRefusedCall(Backend& backend, const Credentials& credentials, absl::string_view operation, bool is_aws,
                     const absl::Status& error) {
   const absl::StatusOr<catalog::Caller> caller = Identify(backend, credentials);
-  if (!is_glue || !caller.ok()) return aids::LogRefusal(operation, error);
+  if (!is_aws || !caller.ok()) return aids::LogRefusal(operation, error);
   aids::LogCall(&backend.log, *caller, {.start = absl::Now(), .operation = Printable(operation)}, error);
 }
 

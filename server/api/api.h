@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
@@ -30,10 +31,24 @@ struct Credentials {
   absl::string_view observer;
 };
 
-// The RPCs of the services gluepot.v1.Glue and gluepot.v1.Admin.
+// Where an operation is, in a service that has a REST form.
+struct RestRoute {
+  absl::string_view verb;  // Empty if it has no route.
+  absl::string_view path;  // As in "workgroups/{WorkGroup}", where the braces name a member of the request.
+};
+
+struct RoutedMethod {
+  RestRoute route;
+  const google::protobuf::MethodDescriptor* method;
+};
+
+// Those RPCs of `service` that have a route.
+std::vector<RoutedMethod> RoutedMethods(absl::string_view service);
+
+// The RPCs that gRPC offers: those of the services gluepot.v1.Glue and gluepot.v1.Admin.
 absl::Span<const google::protobuf::MethodDescriptor* const> Methods();
 
-// `service` is "Glue" or "Admin". Fails with NotImplemented, naming the operation.
+// `service` is "Glue", "Athena" or "Admin". Fails with NotImplemented, naming the operation.
 absl::StatusOr<const google::protobuf::MethodDescriptor*> FindMethod(absl::string_view service,
                                                                      absl::string_view operation);
 
@@ -62,8 +77,9 @@ struct Invoker {
   absl::FunctionRef<bool()> caller_gone;
 };
 
-// Logs a call that a protocol refused before it could reach Handle. A Glue call also goes into its request log.
-void LogRefusedCall(Backend& backend, const Credentials& credentials, absl::string_view operation, bool is_glue,
+// Logs a call that a protocol refused before it could reach Handle. Only a call to one of AWS's services also goes
+// into its request log.
+void LogRefusedCall(Backend& backend, const Credentials& credentials, absl::string_view operation, bool is_aws,
                     const absl::Status& error);
 
 }  // namespace gluepot::api

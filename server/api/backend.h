@@ -17,6 +17,10 @@
 
 namespace gluepot::api {
 
+struct Backend;
+
+athena::Sessions SessionsOn(Backend& backend);
+
 // All that calls work on. The parts with threads come last, so that they stop first.
 struct Backend {
   // `files` is null if the server was told of no data files.
@@ -25,7 +29,8 @@ struct Backend {
 
   template <class Part>
   Part& Get() {
-    return std::get<Part&>(std::tie(*this, lake, faults, log, policies, leases, writes, indexes, crawls));
+    return std::get<Part&>(
+        std::tie(*this, lake, faults, log, policies, executions, sessions, leases, writes, indexes, crawls));
   }
 
   std::unique_ptr<catalog::Catalog> catalog;
@@ -34,6 +39,7 @@ struct Backend {
   aids::RequestLog log;
   aids::AccessPolicies policies;
   athena::Executions executions;
+  athena::Sessions sessions = SessionsOn(*this);
   catalog::Seed seed;
   catalog::Leases leases;
   catalog::WriteQueues writes;

@@ -13,6 +13,8 @@
 #include "server/api/backend.h"
 #include "server/api/catalogs.h"
 #include "server/api/sql.h"
+#include "server/athena/operations.h"
+#include "server/athena/resources.h"
 #include "server/crawler/crawlers.h"
 #include "server/crawler/schedules.h"
 #include "server/fixtures/catalog_list.h"
@@ -95,11 +97,16 @@ void CheckTraits(const aids::Traits& traits, const pb::Descriptor& request) {
   if (!is_sound) throw std::logic_error(absl::StrCat("The row for ", request.name(), " has no sound named_by or kind"));
 }
 
+absl::string_view ProtoServiceOf(const std::optional<aids::Traits>& traits) {
+  if (!traits) return "gluepot.v1.Admin";
+  return traits->service == aids::kAthenaService ? "gluepot.athena_api.Athena" : "gluepot.v1.Glue";
+}
+
 // A request's name is its RPC's with "Request" added.
 Operation MakeOperation(const pb::Message& request, std::optional<aids::Traits> traits, decltype(Operation::run) run) {
   const pb::Descriptor& type = *request.GetDescriptor();
   const pb::MethodDescriptor* method = pb::DescriptorPool::generated_pool()->FindMethodByName(
-      absl::StrCat(traits ? "gluepot.v1.Glue." : "gluepot.v1.Admin.", absl::StripSuffix(type.name(), "Request")));
+      absl::StrCat(ProtoServiceOf(traits), ".", absl::StripSuffix(type.name(), "Request")));
   if (method == nullptr) throw std::logic_error(absl::StrCat("The row for ", type.name(), " is of the wrong service"));
   if (traits) {
     CheckTraits(*traits, type);
@@ -125,6 +132,17 @@ Operation Row(const aids::Traits& traits) {
 template <auto kHandler>
 Operation RegistryRow(aids::Effect effect, absl::string_view quota = {}) {
   return Row<kHandler>({.scope = kLookedUp, .effect = effect, .quota = quota, .look_up = catalog::RegistryResources});
+}
+
+constexpr aids::Traits kReadsWorkGroup{.scope = kLookedUp, .effect = kReads, .look_up = athena::WorkGroupResources};
+constexpr aids::Traits kReadsDataCatalog{.scope = kLookedUp, .effect = kReads, .look_up = athena::DataCatalogResources};
+
+template <auto kHandler>
+Operation AthenaRow(const RestRoute& route, aids::Traits traits) {
+  traits.service = aids::kAthenaService;
+  Operation operation = Row<kHandler>(traits);
+  operation.route = route;
+  return operation;
 }
 
 aids::Actions ReadsDefinition(const pb::Message& /*request*/) { return {"GetTable"}; }
@@ -153,7 +171,8 @@ absl::StatusOr<v1::AddFaultResponse> AddFaultToAnyOperation(const catalog::Call&
                                                             aids::FaultBoard& board) {
   std::vector<aids::Strikable> strikable;
   for (const Operation& operation : Operations()) {
-    if (operation.traits) strikable.push_back({*operation.traits, operation.subject_fields.names_database()});
+    const aids::SubjectFields& fields = operation.subject_fields;
+    if (operation.traits) strikable.push_back({*operation.traits, fields.names_database(), fields.names_table()});
   }
   return aids::AddFault(call, request, board, strikable);
 }
@@ -325,6 +344,26 @@ absl::Span<const Operation> Operations() {
       Row<catalog::PutDataCatalogEncryptionSettings>({kCatalog, kWrites}),
       Row<catalog::GetDataCatalogEncryptionSettings>({kCatalog, kReads}),
       Row<catalog::GetCatalogImportStatus>({kCatalog, kReads}),
+
+      AthenaRow<athena::StartQueryExecution>(
+          {"POST", "query-executions"},
+          {.scope = kLookedUp, .effect = kWrites, .quota = "QUERY", .look_up = athena::WorkGroupResources}),
+      AthenaRow<athena::GetQueryExecution>({"GET", "query-executions/{QueryExecutionId}"}, kReadsWorkGroup),
+      AthenaRow<athena::BatchGetQueryExecution>({"POST", "batch-get-query-executions"}, kReadsWorkGroup),
+      AthenaRow<athena::ListQueryExecutions>({"GET", "query-executions"}, kReadsWorkGroup),
+      AthenaRow<athena::StopQueryExecution>(
+          {"POST", "query-executions/{QueryExecutionId}/stop"},
+          {.scope = kLookedUp, .effect = kWrites, .look_up = athena::WorkGroupResources}),
+      AthenaRow<athena::GetQueryResults>({"GET", "query-executions/{QueryExecutionId}/results"}, kReadsWorkGroup),
+      AthenaRow<athena::GetWorkGroup>({"GET", "workgroups/{WorkGroup}"}, kReadsWorkGroup),
+      AthenaRow<athena::ListWorkGroups>({"GET", "workgroups"}, {kEverything, kReads}),
+      AthenaRow<athena::ListDatabases>({"GET", "data-catalogs/{CatalogName}/databases"}, kReadsDataCatalog),
+      AthenaRow<athena::GetDatabase>({"GET", "data-catalogs/{CatalogName}/databases/{DatabaseName}"},
+                                     kReadsDataCatalog),
+      AthenaRow<athena::ListTableMetadata>({"GET", "data-catalogs/{CatalogName}/databases/{DatabaseName}/tables"},
+                                           kReadsDataCatalog),
+      AthenaRow<athena::GetTableMetadata>(
+          {"GET", "data-catalogs/{CatalogName}/databases/{DatabaseName}/tables/{TableName}"}, kReadsDataCatalog),
 
       AdminRow<lake::DescribeIcebergTable>(),
       AdminRow<lake::ExplainPartitions>(ReadsPartitions),

@@ -6,6 +6,7 @@
 #include "server/aids/log/item_errors.h"
 #include "server/aids/policies/policy_guard.h"
 #include "server/aids/subject.h"
+#include "server/api/api.h"
 #include "server/catalog/catalog.h"
 #include "server/catalog/reply.h"
 
@@ -14,9 +15,11 @@ namespace gluepot::api {
 struct Backend;
 
 struct Operation {
+  bool IsOf(absl::string_view service) const { return traits && traits->service == service; }
+
   const google::protobuf::MethodDescriptor* method;
   const google::protobuf::Message* request_prototype;
-  // Only Glue's have them. Ours meet no fault, and are not in the request log.
+  // Only AWS's operations have them, and they name its service. Ours meet no fault, and are not in the request log.
   std::optional<aids::Traits> traits;
   aids::SubjectFields subject_fields;
   aids::ItemErrors item_errors;
@@ -25,6 +28,7 @@ struct Operation {
                                         google::protobuf::Message& request);
   // Only ours have it: what a policy must allow on each table that the call opens.
   aids::Actions (*table_actions)(const google::protobuf::Message& request) = nullptr;
+  RestRoute route;
 };
 
 absl::Span<const Operation> Operations();

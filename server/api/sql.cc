@@ -11,7 +11,9 @@
 #include "server/logging/log.h"
 
 namespace gluepot::api {
+namespace {
 
+// A session whose statements make their calls through `invoke`.
 athena::Session SessionOf(const Invoker& invoke) {
   const auto invoke_as = [invoke](const google::protobuf::Message& request, athena::Session::Work work) {
     return invoke.caller_gone() ? catalog::CallerGone() : invoke.As(request, work);
@@ -19,8 +21,15 @@ athena::Session SessionOf(const Invoker& invoke) {
   return {.invoke = invoke, .invoke_as = invoke_as};
 }
 
-absl::StatusOr<v1::RunSqlResponse> RunSql(const catalog::Call& call, v1::RunSqlRequest& request, Backend& backend) {
-  athena::Session session = SessionOf({backend, call.caller, call.caller_gone});
+}  // namespace
+
+athena::Sessions SessionsOn(Backend& backend) {
+  return {[&backend](const catalog::Call& call) { return SessionOf({backend, call.caller, call.caller_gone}); }};
+}
+
+absl::StatusOr<v1::RunSqlResponse> RunSql(const catalog::Call& call, v1::RunSqlRequest& request,
+                                          const athena::Sessions& sessions) {
+  athena::Session session = sessions.open(call);
   if (request.has_database_name()) session.database = FoldName(request.database_name());
   return athena::RunScripts(session, request.scripts());
 }

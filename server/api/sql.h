@@ -3,16 +3,12 @@
 
 #include "gluepot/v1/fixture.pb.h"
 #include "gluepot/v1/sql.pb.h"
-#include "server/api/api.h"
 #include "server/api/backend.h"
-#include "server/athena/session.h"
 
 namespace gluepot::api {
 
-// A session whose statements make their calls through `invoke`.
-athena::Session SessionOf(const Invoker& invoke);
-
-absl::StatusOr<v1::RunSqlResponse> RunSql(const catalog::Call& call, v1::RunSqlRequest& request, Backend& backend);
+absl::StatusOr<v1::RunSqlResponse> RunSql(const catalog::Call& call, v1::RunSqlRequest& request,
+                                          const athena::Sessions& sessions);
 
 // Turns the request's scripts into records, and calls `stage` with those and with its own. The scripts run on an empty
 // catalog that is then thrown away, so an import of SQL is as atomic and as repeatable as any other.

@@ -1,17 +1,17 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "server/api/backend.h"
-#include "server/catalog/page_token.h"
 #include "server/athena/operations.h"
+#include "server/catalog/page_token.h"
 
-namespace gluepot::protocols {
+namespace gluepot::athena {
 namespace {
 
 constexpr size_t kIdsPerPage = 50;
 constexpr size_t kRowsPerPage = 1000;
 
-absl::StatusOr<athena::Executions::Ptr> RequireExecution(const api::Invoker& call, const std::string& id) {
-  if (athena::Executions::Ptr execution = call.backend.executions.Find(call.caller, id)) return execution;
+absl::StatusOr<Executions::Ptr> RequireExecution(const catalog::Call& call, const Executions& executions,
+                                                 const std::string& id) {
+  if (Executions::Ptr execution = executions.Find(call.caller, id)) return execution;
   return GlueError(kExecutionNotFound, absl::StrCat("QueryExecution ", id, " was not found"),
                    "gluepot keeps the latest executions, in memory, until their catalog is reset.");
 }
@@ -28,7 +28,7 @@ std::string TokenAt(absl::string_view listing, uint64_t position) {
   return catalog::EncodePageToken(listing, {absl::StrCat(position)});
 }
 
-void DescribeColumn(const std::string& name, athena_api::ColumnInfo& column) {
+void DescribeResultColumn(const std::string& name, athena_api::ColumnInfo& column) {
   column.set_catalog_name("hive");
   column.set_schema_name("");
   column.set_table_name("");
@@ -43,19 +43,19 @@ void DescribeColumn(const std::string& name, athena_api::ColumnInfo& column) {
 
 }  // namespace
 
-absl::StatusOr<athena_api::GetQueryExecutionResponse> GetQueryExecution(const api::Invoker& call,
-                                                                        const athena_api::ExecutionRequest& request) {
-  ASSIGN_OR_RETURN(const auto execution, RequireExecution(call, request.query_execution_id()));
+absl::StatusOr<athena_api::GetQueryExecutionResponse> GetQueryExecution(
+    const catalog::Call& call, const athena_api::GetQueryExecutionRequest& request, const Executions& executions) {
+  ASSIGN_OR_RETURN(const auto execution, RequireExecution(call, executions, request.query_execution_id()));
   athena_api::GetQueryExecutionResponse response;
   *response.mutable_query_execution() = execution->description;
   return response;
 }
 
 absl::StatusOr<athena_api::BatchGetQueryExecutionResponse> BatchGetQueryExecution(
-    const api::Invoker& call, const athena_api::BatchGetQueryExecutionRequest& request) {
+    const catalog::Call& call, const athena_api::BatchGetQueryExecutionRequest& request, const Executions& executions) {
   athena_api::BatchGetQueryExecutionResponse response;
   for (const std::string& id : request.query_execution_ids()) {
-    const auto execution = RequireExecution(call, id);
+    const auto execution = RequireExecution(call, executions, id);
     if (execution.ok()) {
       *response.add_query_executions() = (*execution)->description;
       continue;
@@ -69,29 +69,30 @@ absl::StatusOr<athena_api::BatchGetQueryExecutionResponse> BatchGetQueryExecutio
 }
 
 absl::StatusOr<athena_api::ListQueryExecutionsResponse> ListQueryExecutions(
-    const api::Invoker& call, const athena_api::ListQueryExecutionsRequest& request) {
+    const catalog::Call& call, const athena_api::ListQueryExecutionsRequest& request, const Executions& executions) {
   RETURN_IF_ERROR(CheckWorkGroup(request.work_group()));
   const std::string listing = "executions " + call.caller.CatalogKey();
   ASSIGN_OR_RETURN(const std::optional<uint64_t> start, PositionOf(listing, request.next_token()));
   const auto [ids, next] =
-      call.backend.executions.List(call.caller, start, request.max_results() > 0 ? request.max_results() : kIdsPerPage);
+      executions.List(call.caller, start, request.max_results() > 0 ? request.max_results() : kIdsPerPage);
   athena_api::ListQueryExecutionsResponse response;
   response.mutable_query_execution_ids()->Add(ids.begin(), ids.end());
   if (next) response.set_next_token(TokenAt(listing, *next));
   return response;
 }
 
-absl::StatusOr<athena_api::StopQueryExecutionResponse> StopQueryExecution(const api::Invoker& call,
-                                                                          const athena_api::ExecutionRequest& request) {
-  ASSIGN_OR_RETURN(const auto execution, RequireExecution(call, request.query_execution_id()));
+absl::StatusOr<athena_api::StopQueryExecutionResponse> StopQueryExecution(
+    const catalog::Call& call, const athena_api::StopQueryExecutionRequest& request, const Executions& executions) {
+  ASSIGN_OR_RETURN(const auto execution, RequireExecution(call, executions, request.query_execution_id()));
   *execution->is_stopped = true;
   return athena_api::StopQueryExecutionResponse();
 }
 
-absl::StatusOr<athena_api::GetQueryResultsResponse> GetQueryResults(const api::Invoker& call,
-                                                                    const athena_api::GetQueryResultsRequest& request) {
+absl::StatusOr<athena_api::GetQueryResultsResponse> GetQueryResults(const catalog::Call& call,
+                                                                    const athena_api::GetQueryResultsRequest& request,
+                                                                    const Executions& executions) {
   const std::string& id = request.query_execution_id();
-  ASSIGN_OR_RETURN(const auto execution, RequireExecution(call, id));
+  ASSIGN_OR_RETURN(const auto execution, RequireExecution(call, executions, id));
   const std::string& state = execution->description.status().state();
   if (state == "RUNNING")
     return GlueError(kInvalidExecutionState, "Query has not yet finished. Current state: RUNNING");
@@ -102,7 +103,7 @@ absl::StatusOr<athena_api::GetQueryResultsResponse> GetQueryResults(const api::I
   athena_api::GetQueryResultsResponse response;
   athena_api::ResultSet& set = *response.mutable_result_set();
   athena_api::ResultSetMetadata& metadata = *set.mutable_result_set_metadata();
-  for (const std::string& name : execution->result.columns) DescribeColumn(name, *metadata.add_column_info());
+  for (const std::string& name : execution->result.columns) DescribeResultColumn(name, *metadata.add_column_info());
   const std::vector<std::string>& rows = execution->result.rows;
   ASSIGN_OR_RETURN(const std::optional<uint64_t> start, PositionOf(id, request.next_token()));
   const size_t end = std::min<size_t>(
@@ -112,4 +113,4 @@ absl::StatusOr<athena_api::GetQueryResultsResponse> GetQueryResults(const api::I
   return response;
 }
 
-}  // namespace gluepot::protocols
+}  // namespace gluepot::athena

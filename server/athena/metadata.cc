@@ -3,28 +3,27 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "server/athena/failures.h"
-#include "server/athena/session.h"
 #include "server/athena/operations.h"
+#include "server/athena/session.h"
 
-namespace gluepot::protocols {
+namespace gluepot::athena {
 namespace {
 
 constexpr int kMetadataPerPage = 50;
 
-template <class Response>
-absl::StatusOr<Response> AskGlue(const api::Invoker& call, const athena_api::MetadataRequest& asked,
-                                 const google::protobuf::Message& request) {
+template <class Response, class Asked>
+absl::StatusOr<Response> AskGlue(const Session& session, const Asked& asked, const google::protobuf::Message& request) {
   RETURN_IF_ERROR(CheckWorkGroup(asked.work_group()));
   RETURN_IF_ERROR(CheckDataCatalog(asked.catalog_name()));
   Response response;
-  absl::Status status = call(request, response);
+  absl::Status status = session.invoke(request, response);
   if (status.ok()) return response;
   if (ExceptionName(status) == kValidation.name) return status;
-  return GlueError(kMetadataException, athena::AsSdkReports(status), Hint(status));
+  return GlueError(kMetadataException, AsSdkReports(status), Hint(status));
 }
 
-template <class Request>
-Request PageRequest(const athena_api::MetadataRequest& asked) {
+template <class Request, class Asked>
+Request PageRequest(const Asked& asked) {
   Request request;
   request.set_max_results(asked.has_max_results() ? asked.max_results() : kMetadataPerPage);
   if (asked.has_next_token()) request.set_next_token(asked.next_token());
@@ -77,49 +76,51 @@ absl::Status CheckDataCatalog(absl::string_view name) {
                    "gluepot has only the catalog AwsDataCatalog.");
 }
 
-absl::StatusOr<athena_api::GetDatabaseResponse> GetDatabase(const api::Invoker& call,
-                                                            const athena_api::MetadataRequest& request) {
+absl::StatusOr<athena_api::GetDatabaseResponse> GetDatabase(const catalog::Call& call,
+                                                            const athena_api::GetDatabaseRequest& request,
+                                                            const Sessions& sessions) {
   v1::GetDatabaseRequest get;
   get.set_name(request.database_name());
-  ASSIGN_OR_RETURN(const auto found, AskGlue<v1::GetDatabaseResponse>(call, request, get));
+  ASSIGN_OR_RETURN(const auto found, AskGlue<v1::GetDatabaseResponse>(sessions.open(call), request, get));
   athena_api::GetDatabaseResponse response;
   *response.mutable_database() = AsAthenas(found.database());
   return response;
 }
 
-absl::StatusOr<athena_api::ListDatabasesResponse> ListDatabases(const api::Invoker& call,
-                                                                const athena_api::MetadataRequest& request) {
+absl::StatusOr<athena_api::ListDatabasesResponse> ListDatabases(const catalog::Call& call,
+                                                                const athena_api::ListDatabasesRequest& request,
+                                                                const Sessions& sessions) {
   auto list = PageRequest<v1::GetDatabasesRequest>(request);
   *list.mutable_attributes_to_get() = request.attributes_to_get();
-  ASSIGN_OR_RETURN(const auto page, AskGlue<v1::GetDatabasesResponse>(call, request, list));
+  ASSIGN_OR_RETURN(const auto page, AskGlue<v1::GetDatabasesResponse>(sessions.open(call), request, list));
   athena_api::ListDatabasesResponse response;
   for (const v1::Database& database : page.database_list()) *response.add_database_list() = AsAthenas(database);
   if (page.has_next_token()) response.set_next_token(page.next_token());
   return response;
 }
 
-absl::StatusOr<athena_api::GetTableMetadataResponse> GetTableMetadata(const api::Invoker& call,
-                                                                      const athena_api::MetadataRequest& request) {
+absl::StatusOr<athena_api::GetTableMetadataResponse> GetTableMetadata(
+    const catalog::Call& call, const athena_api::GetTableMetadataRequest& request, const Sessions& sessions) {
   v1::GetTableRequest get;
   get.set_database_name(request.database_name());
   get.set_name(request.table_name());
-  ASSIGN_OR_RETURN(const auto found, AskGlue<v1::GetTableResponse>(call, request, get));
+  ASSIGN_OR_RETURN(const auto found, AskGlue<v1::GetTableResponse>(sessions.open(call), request, get));
   athena_api::GetTableMetadataResponse response;
   *response.mutable_table_metadata() = AsAthenas(found.table());
   return response;
 }
 
-absl::StatusOr<athena_api::ListTableMetadataResponse> ListTableMetadata(const api::Invoker& call,
-                                                                        const athena_api::MetadataRequest& request) {
+absl::StatusOr<athena_api::ListTableMetadataResponse> ListTableMetadata(
+    const catalog::Call& call, const athena_api::ListTableMetadataRequest& request, const Sessions& sessions) {
   auto list = PageRequest<v1::GetTablesRequest>(request);
   list.set_database_name(request.database_name());
   if (request.has_expression()) list.set_expression(request.expression());
   *list.mutable_attributes_to_get() = request.attributes_to_get();
-  ASSIGN_OR_RETURN(const auto page, AskGlue<v1::GetTablesResponse>(call, request, list));
+  ASSIGN_OR_RETURN(const auto page, AskGlue<v1::GetTablesResponse>(sessions.open(call), request, list));
   athena_api::ListTableMetadataResponse response;
   for (const v1::Table& table : page.table_list()) *response.add_table_metadata_list() = AsAthenas(table);
   if (page.has_next_token()) response.set_next_token(page.next_token());
   return response;
 }
 
-}  // namespace gluepot::protocols
+}  // namespace gluepot::athena

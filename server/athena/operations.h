@@ -1,55 +1,52 @@
-// The operations of Athena's API, whichever wire form brought them.
+// The handlers of Athena's API.
 #pragma once
 
 #include "gluepot/internal/athena.pb.h"
-#include "proto/glue_error.h"
-#include "server/api/api.h"
+#include "server/athena/errors.h"
+#include "server/athena/executions.h"
+#include "server/athena/session.h"
+#include "server/catalog/catalog.h"
+#include "server/lake/lake.h"
 
-namespace gluepot::protocols {
+namespace gluepot::athena {
 
-// Each is an InvalidRequestException, with its name as the AthenaErrorCode.
-inline constexpr Exception kAthenaInvalidInput{"INVALID_INPUT", absl::StatusCode::kInvalidArgument};
-inline constexpr Exception kMalformedQuery{"MALFORMED_QUERY", absl::StatusCode::kInvalidArgument};
-inline constexpr Exception kIdempotentMismatch{"IDEMPOTENT_PARAMETER_MISMATCH", absl::StatusCode::kInvalidArgument};
-inline constexpr Exception kExecutionNotFound{"QUERY_EXECUTION_NOT_FOUND", absl::StatusCode::kNotFound};
-inline constexpr Exception kInvalidExecutionState{"INVALID_QUERY_EXECUTION_STATE",
-                                                  absl::StatusCode::kFailedPrecondition};
-
-inline constexpr Exception kMetadataException{"MetadataException", absl::StatusCode::kFailedPrecondition};
-
-// start.cc and executions.cc
+// start_execution.cc and execution_calls.cc
 absl::StatusOr<athena_api::StartQueryExecutionResponse> StartQueryExecution(
-    const api::Invoker& call, const athena_api::StartQueryExecutionRequest& request);
-absl::StatusOr<athena_api::GetQueryExecutionResponse> GetQueryExecution(const api::Invoker& call,
-                                                                        const athena_api::ExecutionRequest& request);
+    const catalog::Call& call, const athena_api::StartQueryExecutionRequest& request, Executions& executions,
+    const Sessions& sessions, const lake::Lake& lake);
+absl::StatusOr<athena_api::GetQueryExecutionResponse> GetQueryExecution(
+    const catalog::Call& call, const athena_api::GetQueryExecutionRequest& request, const Executions& executions);
 absl::StatusOr<athena_api::BatchGetQueryExecutionResponse> BatchGetQueryExecution(
-    const api::Invoker& call, const athena_api::BatchGetQueryExecutionRequest& request);
+    const catalog::Call& call, const athena_api::BatchGetQueryExecutionRequest& request, const Executions& executions);
 absl::StatusOr<athena_api::ListQueryExecutionsResponse> ListQueryExecutions(
-    const api::Invoker& call, const athena_api::ListQueryExecutionsRequest& request);
-absl::StatusOr<athena_api::StopQueryExecutionResponse> StopQueryExecution(const api::Invoker& call,
-                                                                          const athena_api::ExecutionRequest& request);
-absl::StatusOr<athena_api::GetQueryResultsResponse> GetQueryResults(const api::Invoker& call,
-                                                                    const athena_api::GetQueryResultsRequest& request);
+    const catalog::Call& call, const athena_api::ListQueryExecutionsRequest& request, const Executions& executions);
+absl::StatusOr<athena_api::StopQueryExecutionResponse> StopQueryExecution(
+    const catalog::Call& call, const athena_api::StopQueryExecutionRequest& request, const Executions& executions);
+absl::StatusOr<athena_api::GetQueryResultsResponse> GetQueryResults(const catalog::Call& call,
+                                                                    const athena_api::GetQueryResultsRequest& request,
+                                                                    const Executions& executions);
 
 // work_groups.cc
 inline constexpr const char* kPrimary = "primary";
 // Empty stands for the primary one.
 absl::Status CheckWorkGroup(absl::string_view name);
 athena_api::EngineVersion EngineOfPrimary();
-absl::StatusOr<athena_api::GetWorkGroupResponse> GetWorkGroup(const api::Invoker& call,
+absl::StatusOr<athena_api::GetWorkGroupResponse> GetWorkGroup(const catalog::Call& call,
                                                               const athena_api::GetWorkGroupRequest& request);
-absl::StatusOr<athena_api::ListWorkGroupsResponse> ListWorkGroups(const api::Invoker& call,
+absl::StatusOr<athena_api::ListWorkGroupsResponse> ListWorkGroups(const catalog::Call& call,
                                                                   const athena_api::ListWorkGroupsRequest& request);
 
 // metadata.cc
 absl::Status CheckDataCatalog(absl::string_view name);
-absl::StatusOr<athena_api::GetDatabaseResponse> GetDatabase(const api::Invoker& call,
-                                                            const athena_api::MetadataRequest& request);
-absl::StatusOr<athena_api::ListDatabasesResponse> ListDatabases(const api::Invoker& call,
-                                                                const athena_api::MetadataRequest& request);
-absl::StatusOr<athena_api::GetTableMetadataResponse> GetTableMetadata(const api::Invoker& call,
-                                                                      const athena_api::MetadataRequest& request);
-absl::StatusOr<athena_api::ListTableMetadataResponse> ListTableMetadata(const api::Invoker& call,
-                                                                        const athena_api::MetadataRequest& request);
+absl::StatusOr<athena_api::ListDatabasesResponse> ListDatabases(const catalog::Call& call,
+                                                                const athena_api::ListDatabasesRequest& request,
+                                                                const Sessions& sessions);
+absl::StatusOr<athena_api::GetDatabaseResponse> GetDatabase(const catalog::Call& call,
+                                                            const athena_api::GetDatabaseRequest& request,
+                                                            const Sessions& sessions);
+absl::StatusOr<athena_api::ListTableMetadataResponse> ListTableMetadata(
+    const catalog::Call& call, const athena_api::ListTableMetadataRequest& request, const Sessions& sessions);
+absl::StatusOr<athena_api::GetTableMetadataResponse> GetTableMetadata(
+    const catalog::Call& call, const athena_api::GetTableMetadataRequest& request, const Sessions& sessions);
 
-}  // namespace gluepot::protocols
+}  // namespace gluepot::athena

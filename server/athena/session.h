@@ -46,6 +46,12 @@ struct Session {
   bool implies_databases = false;  // CREATE TABLE then makes a database that is missing, as an import does.
 };
 
+// How a handler gets a session, since the path of calls is in a layer above it.
+struct Sessions {
+  // The session acts for the caller of `call`, and must not outlive what `call` refers to.
+  std::function<Session(const catalog::Call& call)> open;
+};
+
 // A statement's table, in a session.
 struct Target {
   Target(const Session& in, const sql::QualifiedName& name)

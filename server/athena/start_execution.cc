@@ -7,19 +7,16 @@
 #include "absl/time/clock.h"
 #include "proto/support/uuid.h"
 #include "server/aids/log/call_log.h"
-#include "server/api/backend.h"
-#include "server/api/sql.h"
 #include "server/athena/failures.h"
+#include "server/athena/operations.h"
 #include "server/athena/run.h"
 #include "server/files/location.h"
 #include "server/logging/log.h"
-#include "server/athena/operations.h"
 #include "server/sql/ddl/parser.h"
 
-namespace gluepot::protocols {
+namespace gluepot::athena {
 namespace {
 
-using athena::Execution;
 using StartRequest = athena_api::StartQueryExecutionRequest;
 
 // From Athena's catalog of errors.
@@ -50,7 +47,7 @@ absl::Status CheckRequest(const StartRequest& request) {
   return GlueError(kAthenaInvalidInput, "gluepot does not encrypt result files on the client's side.");
 }
 
-Execution Describe(const StartRequest& request, const sql::Statement& statement, absl::Time start) {
+Execution NewExecution(const StartRequest& request, const sql::Statement& statement, absl::Time start) {
   const std::string& prefix = request.result_configuration().output_location();
   const athena_api::Context& context = request.query_execution_context();
   Execution execution{.token = request.client_request_token(),
@@ -75,8 +72,9 @@ Execution Describe(const StartRequest& request, const sql::Statement& statement,
   return execution;
 }
 
-absl::Status WriteResultFile(const api::Invoker& call, const std::string& file, absl::string_view text) {
-  const auto store = call.backend.lake.StoreFor({*call.backend.catalog, call.caller, call.caller_gone});
+absl::Status WriteResultFile(const catalog::Call& call, const lake::Lake& lake, const std::string& file,
+                             absl::string_view text) {
+  const auto store = lake.StoreFor(call);
   absl::Status status = store.ok() ? (*store)->Put(file, text) : store.status();
   if (status.ok() || (store.ok() && !absl::IsNotFound(status))) return status;
   logging::Warn(absl::StrCat("Athena: no result file was written. ", status.message()));
@@ -113,18 +111,18 @@ bool HasPartition(const sql::Statement& statement) {
 }
 
 // Fails only where Athena makes no execution.
-absl::Status Execute(const api::Invoker& call, const sql::Statement& statement, absl::Time start,
-                     Execution& execution) {
+absl::Status Execute(const catalog::Call& call, const Sessions& sessions, const lake::Lake& lake,
+                     const sql::Statement& statement, absl::Time start, Execution& execution) {
   const auto is_over = [&] { return *execution.is_stopped || call.caller_gone(); };
-  athena::Session session = api::SessionOf({call.backend, call.caller, is_over});
+  Session session = sessions.open({call.catalog, call.caller, is_over});
   if (const athena_api::Context& context = execution.description.query_execution_context(); context.has_database()) {
     session.database = FoldName(absl::StripPrefix(absl::StripSuffix(context.database(), "`"), "`"));
   }
-  absl::StatusOr<athena::Result> result = athena::RunStatement(session, statement);
+  absl::StatusOr<Result> result = RunStatement(session, statement);
   const bool looks_first = std::holds_alternative<sql::Describe>(statement.action) ||
                            std::holds_alternative<sql::ShowColumns>(statement.action);
-  if (looks_first && athena::IsMissing(result.status()) && !HasPartition(statement)) {
-    return GlueError(kAthenaInvalidInput, athena::AsSdkReports(GlueError(kEntityNotFound, "Entity Not Found")),
+  if (looks_first && IsMissing(result.status()) && !HasPartition(statement)) {
+    return GlueError(kAthenaInvalidInput, AsSdkReports(GlueError(kEntityNotFound, "Entity Not Found")),
                      Hint(result.status()));
   }
   absl::Status outcome = result.status();
@@ -132,7 +130,7 @@ absl::Status Execute(const api::Invoker& call, const sql::Statement& statement, 
   for (const std::string& note : execution.result.notes) logging::Warn("Athena: " + note);
   if (!std::holds_alternative<sql::NotRun>(statement.action)) {
     const absl::Status written =
-        WriteResultFile(call, execution.description.result_configuration().output_location(),
+        WriteResultFile(call, lake, execution.description.result_configuration().output_location(),
                         outcome.ok() ? absl::StrJoin(execution.result.rows, "\n") : std::string(outcome.message()));
     if (outcome.ok() && !written.ok()) {
       outcome = GlueError(kInvalidInput,
@@ -146,8 +144,9 @@ absl::Status Execute(const api::Invoker& call, const sql::Statement& statement, 
 
 }  // namespace
 
-absl::StatusOr<athena_api::StartQueryExecutionResponse> StartQueryExecution(const api::Invoker& call,
-                                                                            const StartRequest& request) {
+absl::StatusOr<athena_api::StartQueryExecutionResponse> StartQueryExecution(
+    const catalog::Call& call, const athena_api::StartQueryExecutionRequest& request, Executions& executions,
+    const Sessions& sessions, const lake::Lake& lake) {
   const absl::Time start = absl::Now();
   RETURN_IF_ERROR(CheckRequest(request));
   const absl::StatusOr<sql::Statement> statement = sql::ParseStatement(request.query_string());
@@ -156,16 +155,15 @@ absl::StatusOr<athena_api::StartQueryExecutionResponse> StartQueryExecution(cons
     return GlueError(kAthenaInvalidInput, "This statement takes no ExecutionParameters.");
   }
 
-  athena::Executions& executions = call.backend.executions;
-  Execution execution = Describe(request, *statement, start);
+  Execution execution = NewExecution(request, *statement, start);
   const std::string id = execution.description.query_execution_id();
-  const athena::Executions::Ptr first = executions.Begin(call.caller, std::make_shared<Execution>(execution));
+  const Executions::Ptr first = executions.Begin(call.caller, std::make_shared<Execution>(execution));
   if (first->request != execution.request) return GlueError(kIdempotentMismatch, "Idempotent parameters do not match");
   athena_api::StartQueryExecutionResponse response;
   response.set_query_execution_id(first->description.query_execution_id());
   if (response.query_execution_id() != id) return response;
 
-  if (absl::Status status = Execute(call, *statement, start, execution); !status.ok()) {
+  if (absl::Status status = Execute(call, sessions, lake, *statement, start, execution); !status.ok()) {
     executions.Forget(call.caller, id);
     return status;
   }
@@ -173,4 +171,4 @@ absl::StatusOr<athena_api::StartQueryExecutionResponse> StartQueryExecution(cons
   return response;
 }
 
-}  // namespace gluepot::protocols
+}  // namespace gluepot::athena

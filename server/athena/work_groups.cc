@@ -2,7 +2,7 @@
 #include "proto/status_macros.h"
 #include "server/athena/operations.h"
 
-namespace gluepot::protocols {
+namespace gluepot::athena {
 namespace {
 
 athena_api::WorkGroup PrimaryWorkGroup() {
@@ -27,7 +27,7 @@ athena_api::EngineVersion EngineOfPrimary() {
   return engine;
 }
 
-absl::StatusOr<athena_api::GetWorkGroupResponse> GetWorkGroup(const api::Invoker& /*call*/,
+absl::StatusOr<athena_api::GetWorkGroupResponse> GetWorkGroup(const catalog::Call& /*call*/,
                                                               const athena_api::GetWorkGroupRequest& request) {
   RETURN_IF_ERROR(CheckWorkGroup(request.work_group()));
   athena_api::GetWorkGroupResponse response;
@@ -42,11 +42,11 @@ absl::StatusOr<athena_api::GetWorkGroupResponse> GetWorkGroup(const api::Invoker
 }
 
 absl::StatusOr<athena_api::ListWorkGroupsResponse> ListWorkGroups(
-    const api::Invoker& /*call*/, const athena_api::ListWorkGroupsRequest& /*request*/) {
+    const catalog::Call& /*call*/, const athena_api::ListWorkGroupsRequest& /*request*/) {
   athena_api::ListWorkGroupsResponse response;
   athena_api::WorkGroup& group = *response.add_work_groups() = PrimaryWorkGroup();
   *group.mutable_engine_version() = EngineOfPrimary();
   return response;
 }
 
-}  // namespace gluepot::protocols
+}  // namespace gluepot::athena

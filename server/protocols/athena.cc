@@ -1,25 +1,29 @@
 #include "server/protocols/athena.h"
 
-#include <algorithm>
+#include <google/protobuf/descriptor.h>
+#include <google/protobuf/message.h>
+
+#include <memory>
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "proto/codec/json.h"
+#include "proto/status_macros.h"
 #include "proto/support/printable.h"
 #include "proto/support/utf8.h"
-#include "server/aids/log/call_log.h"
+#include "server/aids/operation_traits.h"
+#include "server/athena/errors.h"
 #include "server/catalog/encoding.h"
 #include "server/http/target.h"
-#include "server/athena/operations.h"
 #include "server/protocols/glue_errors.h"
 #include "server/protocols/signature.h"
-#include "server/validation/validation.h"
 
 namespace gluepot::protocols {
 namespace {
 
+using athena::kAthenaInvalidInput;
 using Members = http::Target::Members;
 
 constexpr absl::string_view kAthenaTarget = "AmazonAthena.";
@@ -49,82 +53,43 @@ absl::Status SetMembers(const Members& members, google::protobuf::Message& reque
   return absl::OkStatus();
 }
 
-template <class Response, class Request>
-absl::StatusOr<std::string> RunAsJson(absl::StatusOr<Response> (*handler)(const api::Invoker&, const Request&),
-                                      const api::Invoker& call, absl::string_view body, const Members& members) {
+// The request, encoded, from the body and the members that the URL gives.
+absl::StatusOr<std::string> ReadAthenaRequest(const google::protobuf::Descriptor& type, absl::string_view body,
+                                              const Members& members) {
   if (body.size() > kMaxAthenaBodyBytes)
     return GlueError(kAthenaInvalidInput, "The request is too large: a QueryString has at most 262144 bytes.");
-  ASSIGN_OR_RETURN(const std::string wire, codec::JsonToWire(*Request::descriptor(), body.empty() ? "{}" : body));
-  ASSIGN_OR_RETURN(Request request, catalog::Parse<Request>(wire));
-  RETURN_IF_ERROR(SetMembers(members, request));
-  RETURN_IF_ERROR(validation::Validate(request, catalog::Serialize(request)));
-  ASSIGN_OR_RETURN(const Response response, handler(call, request));
-  std::string json;
-  RETURN_IF_ERROR(codec::AppendWireAsJson(*Response::descriptor(), catalog::Serialize(response), json));
-  return json;
+  ASSIGN_OR_RETURN(const std::string wire, codec::JsonToWire(type, body.empty() ? "{}" : body));
+  const std::unique_ptr<google::protobuf::Message> request(
+      google::protobuf::MessageFactory::generated_factory()->GetPrototype(&type)->New());
+  RETURN_IF_ERROR(catalog::ParseInto(wire, *request));
+  RETURN_IF_ERROR(SetMembers(members, *request));
+  return catalog::Serialize(*request);
 }
 
-template <auto kHandler>
-absl::StatusOr<std::string> AsJson(const api::Invoker& call, absl::string_view body, const Members& members) {
-  return RunAsJson(kHandler, call, body, members);
-}
-
-struct AthenaOperation {
-  absl::string_view name;
-  absl::string_view method;
-  absl::string_view path;
-  absl::StatusOr<std::string> (*run)(const api::Invoker&, absl::string_view, const Members&);
+// The operation that a request asks for.
+struct AthenaTarget {
+  std::string name;
+  const google::protobuf::MethodDescriptor* method = nullptr;  // Null if it is not served.
+  Members members;                                             // Those that the URL gives.
 };
 
-constexpr AthenaOperation kAthenaOperations[] = {
-    {"StartQueryExecution", "POST", "query-executions", AsJson<StartQueryExecution>},
-    {"GetQueryExecution", "GET", "query-executions/{QueryExecutionId}", AsJson<GetQueryExecution>},
-    {"BatchGetQueryExecution", "POST", "batch-get-query-executions", AsJson<BatchGetQueryExecution>},
-    {"ListQueryExecutions", "GET", "query-executions", AsJson<ListQueryExecutions>},
-    {"StopQueryExecution", "POST", "query-executions/{QueryExecutionId}/stop", AsJson<StopQueryExecution>},
-    {"GetQueryResults", "GET", "query-executions/{QueryExecutionId}/results", AsJson<GetQueryResults>},
-    {"GetWorkGroup", "GET", "workgroups/{WorkGroup}", AsJson<GetWorkGroup>},
-    {"ListWorkGroups", "GET", "workgroups", AsJson<ListWorkGroups>},
-    {"ListDatabases", "GET", "data-catalogs/{CatalogName}/databases", AsJson<ListDatabases>},
-    {"GetDatabase", "GET", "data-catalogs/{CatalogName}/databases/{DatabaseName}", AsJson<GetDatabase>},
-    {"ListTableMetadata", "GET", "data-catalogs/{CatalogName}/databases/{DatabaseName}/tables",
-     AsJson<ListTableMetadata>},
-    {"GetTableMetadata", "GET", "data-catalogs/{CatalogName}/databases/{DatabaseName}/tables/{TableName}",
-     AsJson<GetTableMetadata>},
-};
-
-absl::StatusOr<std::string> RunAthena(const api::Invoker& call, const http::Request& request) {
+AthenaTarget FindAthenaTarget(const http::Request& request, const http::Target& url) {
   absl::string_view name = request.Header("X-Amz-Target");
-  const bool has_target = absl::ConsumePrefix(&name, kAthenaTarget) && request.method == "POST";
-  const absl::StatusOr<http::Target> target = http::Target::Of(request);
-  if (!target.ok()) return GlueError(kAthenaInvalidInput, target.status().message());
-  for (const AthenaOperation& operation : kAthenaOperations) {
-    if (has_target && operation.name == name) return operation.run(call, request.body, {});
-    if (has_target || operation.method != request.method) continue;
-    if (const std::optional<Members> members = target->Match(operation.path))
-      return operation.run(call, request.body, *members);
+  if (absl::ConsumePrefix(&name, kAthenaTarget) && request.method == "POST")
+    return {Printable(name), api::FindMethod("Athena", name).value_or(nullptr)};
+  static const std::vector<api::RoutedMethod> routes = api::RoutedMethods("Athena");
+  for (const auto& [route, method] : routes) {
+    if (route.verb != request.method) continue;
+    if (std::optional<Members> members = url.Match(route.path))
+      return {std::string(method->name()), method, *std::move(members)};
   }
-  return GlueError(kNotImplemented,
-                   absl::StrCat("gluepot does not implement Athena's ",
-                                Printable(has_target ? std::string(name) : request.method + " " + request.path)),
-                   "Of Athena, it serves what DDL needs: see docs/athena.md.");
+  return {Printable(request.method + " " + request.path)};
 }
 
-http::Response RefuseAthena(const absl::Status& error) {
-  aids::LogRefusal("Athena", error);
-  const std::string exception = ExceptionName(error);
-  if (exception == kMetadataException.name || exception == kNotImplemented.name || exception == kSerialization.name)
-    return ErrorResponse(error);
-  if (exception == kInternalService.name) {
-    http::Response response = ErrorResponse(GlueError({"InternalServerException", error.code()}, error.message()));
-    response.status = http::kInternalServerError;
-    return response;
-  }
-  http::Response response =
-      ErrorResponse(GlueError({"InvalidRequestException", error.code()}, error.message(), Hint(error)));
-  response.body.pop_back();
-  absl::StrAppend(&response.body, R"(,"AthenaErrorCode":")",
-                  absl::EndsWith(exception, "Exception") ? kAthenaInvalidInput.name : exception, "\"}");
+http::Response AthenaErrorResponse(const absl::Status& error) {
+  const absl::Status exception = athena::AsAthenaException(error);
+  http::Response response = ErrorResponse(exception, athena::AthenaErrorCode(error));
+  if (ExceptionName(exception) == athena::kInternalServer.name) response.status = http::kInternalServerError;
   return response;
 }
 
@@ -138,11 +103,31 @@ bool IsForAthena(const http::Request& request) {
 
 http::Response AnswerAthena(api::Backend& backend, const http::Request& request,
                             absl::FunctionRef<bool()> caller_gone) {
-  const absl::StatusOr<catalog::Caller> caller = api::Identify(backend, SignerOf(request));
-  if (!caller.ok()) return RefuseAthena(caller.status());
-  absl::StatusOr<std::string> json = RunAthena({backend, *caller, caller_gone}, request);
-  if (!json.ok()) return RefuseAthena(json.status());
-  return {.body = *std::move(json), .content_type = request.path == "/" ? kAwsJson : kPlainJson};
+  const api::Credentials credentials = SignerOf(request);
+  const auto refuse = [&](absl::string_view operation, const absl::Status& error) {
+    api::LogRefusedCall(backend, credentials, absl::StrCat(aids::kAthenaService, ":", operation), /*is_aws=*/true,
+                        athena::AsAthenaException(error));
+    return AthenaErrorResponse(error);
+  };
+  const absl::StatusOr<http::Target> url = http::Target::Of(request);
+  if (!url.ok())
+    return refuse(request.method + " " + request.path, GlueError(kAthenaInvalidInput, url.status().message()));
+  const AthenaTarget target = FindAthenaTarget(request, *url);
+  if (target.method == nullptr) {
+    return refuse(target.name, GlueError(kNotImplemented, "gluepot does not implement Athena's " + target.name,
+                                         "Of Athena, it serves what DDL needs: see docs/athena.md."));
+  }
+  const absl::StatusOr<std::string> wire =
+      ReadAthenaRequest(*target.method->input_type(), request.body, target.members);
+  if (!wire.ok()) return refuse(target.name, wire.status());
+
+  const absl::StatusOr<std::string> reply = api::Handle(backend, *target.method, credentials, *wire, caller_gone);
+  if (!reply.ok()) return AthenaErrorResponse(reply.status());
+
+  http::Response response{.content_type = request.path == "/" ? kAwsJson : kPlainJson};
+  const absl::Status written = codec::AppendWireAsJson(*target.method->output_type(), *reply, response.body);
+  if (!written.ok()) return refuse(target.name, written);
+  return response;
 }
 
 }  // namespace gluepot::protocols

@@ -29,7 +29,7 @@ http::Response WithRequestId(http::Response response) {
   return response;
 }
 
-http::Response ErrorResponse(const absl::Status& error) {
+http::Response ErrorResponse(const absl::Status& error, absl::string_view athena_error_code) {
   const std::string exception = ExceptionName(error);
   http::Response response{.status = http::kBadRequest,
                           .body = "{\"__type\":",
@@ -40,6 +40,7 @@ http::Response ErrorResponse(const absl::Status& error) {
   codec::AppendJsonString(exception, response.body);
   AppendUnlessEmpty(exception == kValidation.name ? "message" : "Message", error.message(), response.body);
   AppendUnlessEmpty("Hint", Hint(error), response.body);
+  AppendUnlessEmpty("AthenaErrorCode", athena_error_code, response.body);
   response.body += '}';
   return response;
 }

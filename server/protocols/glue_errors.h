@@ -11,8 +11,9 @@ inline constexpr absl::string_view kPlainJson = "application/json";
 
 http::Response WithRequestId(http::Response response);
 
-// The reply to a call that failed. As on Glue, whatever is the caller's fault is a 400.
-http::Response ErrorResponse(const absl::Status& error);
+// The reply to a call that failed. As on Glue, whatever is the caller's fault is a 400. Only Athena's errors
+// have a code.
+http::Response ErrorResponse(const absl::Status& error, absl::string_view athena_error_code = {});
 
 // Each logs and answers a request that is refused before it is known to be a call.
 http::Response Refuse(int status, const absl::Status& error);

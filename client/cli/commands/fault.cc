@@ -29,7 +29,8 @@ constexpr Argument kKind{
     "KIND", kRequired,
     "throttle, internal-error, conflict, quota-exceeded, delay, error-after-write, hold-index or hold-crawl", "",
     KindChoices};
-constexpr Argument kOperationOption{"--operation", kOptional, "Only this operation, such as UpdateTable", "NAME",
+constexpr Argument kOperationOption{"--operation", kOptional,
+                                    "Only this operation, such as UpdateTable or athena:GetDatabase", "NAME",
                                     OperationChoices};
 constexpr Argument kDatabaseOption{"--database", kOptional, "Only calls about this database", "DB", DatabaseChoices};
 constexpr Argument kTable{"--table", kOptional, "Only calls about this table", "DB.TABLE", TableChoices};
@@ -127,7 +128,7 @@ absl::Status SetAwkward(const Invocation& invocation) {
 Command FaultCommand() {
   const Command add{
       .name = "add",
-      .summary = "Have matching Glue calls fail or wait",
+      .summary = "Have matching Glue or Athena calls fail or wait",
       .examples = {"gluepot fault add throttle --operation GetPartitions --count 2",
                    "gluepot fault add conflict --table analytics.orders --share 0.25 --seed 7"},
       .arguments = {kKind, kOperationOption, kDatabaseOption, kTable, kCount, kShare, kSeed, kDelay},

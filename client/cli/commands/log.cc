@@ -130,7 +130,7 @@ absl::Status Log(const Invocation& invocation) {
 Command LogCommand() {
   return {
       .name = "log",
-      .summary = "Show the catalog's latest Glue calls, oldest first",
+      .summary = "Show the catalog's latest Glue and Athena calls, oldest first",
       .examples = {"gluepot log --last 20", "gluepot log --follow", "gluepot log --clear"},
       .arguments = {kLast, kFollow, kClear},
       .run = Log,

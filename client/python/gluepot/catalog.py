@@ -220,14 +220,18 @@ class Catalog:
         """Has the catalog do all that Glue may do and clients forget, such as sending empty pages."""
         self.call("SetAwkward", Enabled=enabled, Seed=seed)
 
-    def calls(self, *, allow_dropped: bool = False) -> list[Call]:
+    def calls(self, *, allow_dropped: bool = False, athena: bool = False) -> list[Call]:
         """Every Glue call since the log was cleared, oldest first.
+
+        With `athena`, Athena's own calls are among them, under names such as `athena:GetDatabase`. Each comes after the
+        Glue calls that it made.
 
         Raises if the bounded log has dropped any, since an assertion about the rest would prove nothing. With
         `allow_dropped` it returns the rest.
         """
         logs = (catalog._own_calls(allow_dropped) for catalog in self._watched())
-        return list(heapq.merge(*logs, key=lambda call: call.time))
+        calls = heapq.merge(*logs, key=lambda call: call.time)
+        return [call for call in calls if athena or not call.operation.startswith("athena:")]
 
     def full_scans(self) -> list[Call]:
         """The calls that Glue would answer by scanning the whole table."""

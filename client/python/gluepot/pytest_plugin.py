@@ -60,7 +60,7 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
     try:
         sections = {"gluepot warnings": catalog.warnings(allow_dropped=True)}
         if spaces.is_space(catalog.url):  # A shared server's log does not come to this process.
-            refused = (call for call in catalog.calls(allow_dropped=True) if call.outcome != "OK")
+            refused = (call for call in catalog.calls(allow_dropped=True, athena=True) if call.outcome != "OK")
             sections["gluepot refusals"] = [
                 f"{call.operation}: {call.outcome}: {call.message} {call.hint}" for call in refused
             ]

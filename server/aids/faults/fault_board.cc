@@ -1,6 +1,7 @@
 #include "server/aids/faults/fault_board.h"
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "proto/glue_error.h"
@@ -15,7 +16,8 @@ constexpr size_t kMaxCatalogs = 1000;
 constexpr size_t kMaxHolds = 1000;
 
 bool Matches(const Fault& fault, absl::string_view operation, const Subject& subject) {
-  return (fault.operation.empty() || fault.operation == operation) &&
+  // A fault that names no operation strikes only Glue's, whose names have no prefix.
+  return (fault.operation.empty() ? !absl::StrContains(operation, ':') : fault.operation == operation) &&
          (fault.database.empty() || fault.database == FoldName(subject.database)) &&
          (fault.table.empty() || absl::c_linear_search(subject.Tables(), fault.table));
 }

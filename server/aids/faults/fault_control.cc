@@ -17,9 +17,9 @@ constexpr const char* kKindNames[] = {"THROTTLE",          "INTERNAL_ERROR", "CO
 const char* NameOf(FaultKind kind) { return kKindNames[static_cast<int>(kind)]; }
 
 std::string OperationsFitting(FaultKind kind, absl::Span<const Strikable> operations) {
-  std::vector<absl::string_view> names;
+  std::vector<std::string> names;
   for (const Strikable& operation : operations) {
-    if (Fits(kind, operation.traits)) names.push_back(operation.traits.operation);
+    if (Fits(kind, operation.traits)) names.push_back(operation.traits.Name());
   }
   return absl::StrCat(NameOf(kind), " can strike ", absl::StrJoin(names, ", "), ".");
 }
@@ -29,16 +29,17 @@ absl::Status CheckOperation(const Fault& fault, absl::Span<const Strikable> oper
     return GlueError(kInvalidInput, absl::StrCat("The fault could never strike: ", fault.operation, cause), hint);
   };
   const auto* operation =
-      std::ranges::find_if(operations, [&](const Strikable& each) { return each.traits.operation == fault.operation; });
+      std::ranges::find_if(operations, [&](const Strikable& each) { return each.traits.Name() == fault.operation; });
   if (operation == operations.end())
-    return never(" is not a Glue operation that gluepot serves.", OperationsFitting(fault.kind, operations));
+    return never(" is not a Glue operation that gluepot serves, nor one of Athena's.",
+                 OperationsFitting(fault.kind, operations));
   const Traits& traits = operation->traits;
   if (!Fits(fault.kind, traits)) {
     return never(absl::StrCat(" does not meet ", NameOf(fault.kind), "."), OperationsFitting(fault.kind, operations));
   }
   if (!fault.database.empty() && !operation->names_database)
     return never(" names no database.", "Leave the database out.");
-  if (!fault.table.empty() && traits.scope != Scope::kTable) return never(" names no table.", "Leave the table out.");
+  if (!fault.table.empty() && !operation->names_table) return never(" names no table.", "Leave the table out.");
   return absl::OkStatus();
 }
 

@@ -9,10 +9,11 @@
 
 namespace gluepot::aids {
 
-// A Glue operation, as AddFault checks a fault against it.
+// An operation, as AddFault checks a fault against it.
 struct Strikable {
   Traits traits;
   bool names_database = false;
+  bool names_table = false;
 };
 
 absl::StatusOr<v1::AddFaultResponse> AddFault(const catalog::Call& call, v1::AddFaultRequest& request,

@@ -35,6 +35,10 @@ std::string InWords(absl::string_view operation) {
 }
 
 absl::Status Refusal(FaultKind kind, const Traits& traits) {
+  if (kind == kQuotaExceeded && traits.service == kAthenaService) {
+    return GlueError(kResourceNumberLimitExceeded,
+                     "You have exceeded the limit for the number of queries you can run concurrently.", kOnPurpose);
+  }
   if (kind == kQuotaExceeded) {
     return GlueError(kResourceNumberLimitExceeded,
                      absl::StrCat("Number of ", traits.quota, " resources exceeds the account limit"), kOnPurpose);
@@ -47,7 +51,7 @@ absl::Status Refusal(FaultKind kind, const Traits& traits) {
 
 std::optional<Fault> Strike(FaultBoard& board, const catalog::Call& call, const Traits& traits, const Subject& subject,
                             std::initializer_list<FaultKind> kinds) {
-  return board.Strike(call.caller, traits.operation, subject,
+  return board.Strike(call.caller, traits.Name(), subject,
                       [&](FaultKind kind) { return std::ranges::count(kinds, kind) > 0 && Fits(kind, traits); });
 }
 

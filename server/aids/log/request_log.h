@@ -1,4 +1,4 @@
-// The latest Glue calls to each catalog.
+// The latest calls to each catalog, other than those of Admin.
 #pragma once
 
 #include <cstdint>

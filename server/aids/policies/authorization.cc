@@ -117,7 +117,8 @@ CallFacts FactsOf(const AccessPolicy& policy, const catalog::Call& call, Effect 
 }
 
 Needs NeedsOf(const Traits& traits, const Subject& subject, const pb::Message& request) {
-  Needs needs{.actions = {traits.action_instead.empty() ? traits.operation : traits.action_instead}};
+  Needs needs{.actions = {traits.action_instead.empty() ? traits.operation : traits.action_instead},
+              .service = traits.service};
   if (!traits.action_too.empty()) needs.actions.push_back(traits.action_too);
   const pb::FieldDescriptor* tags = TagsSetBy(traits.effect, request, "tags");
   if (tags != nullptr && request.GetReflection()->FieldSize(request, tags) > 0)

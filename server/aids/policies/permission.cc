@@ -57,10 +57,10 @@ Resources ResourcesDownTo(const catalog::TableName& name) {
   return resources;
 }
 
-absl::Status CheckPermission(const catalog::Caller& caller, const CallFacts& facts, absl::string_view operation,
-                             const Resources& resources) {
+absl::Status CheckPermission(const catalog::Caller& caller, const CallFacts& facts, absl::string_view service,
+                             absl::string_view operation, const Resources& resources) {
   constexpr size_t kResourcesInHint = 4;
-  const std::string action = absl::StrCat("glue:", operation);
+  const std::string action = absl::StrCat(service, ":", operation);
   const auto needs = [&] {
     return absl::StrCat("The call needs ", action, " on each of ",
                         absl::StrJoin(absl::MakeSpan(resources).subspan(0, kResourcesInHint), ", "),
@@ -68,7 +68,7 @@ absl::Status CheckPermission(const catalog::Caller& caller, const CallFacts& fac
   };
   for (const std::string& resource : resources) {
     RETURN_IF_ERROR(
-        Check(caller, facts, action, resource == "*" ? resource : caller.ArnOf("glue", resource), resource, needs));
+        Check(caller, facts, action, resource == "*" ? resource : caller.ArnOf(service, resource), resource, needs));
   }
   return absl::OkStatus();
 }

@@ -11,7 +11,7 @@
 
 namespace gluepot::aids {
 
-// The ends of Glue's ARNs, such as "table/sales/orders".
+// The ends of ARNs, such as "table/sales/orders".
 using Resources = std::vector<std::string>;
 
 std::string DatabaseResource(absl::string_view database);
@@ -22,9 +22,9 @@ Resources ResourcesDownTo(const catalog::TableName& name);
 
 // Each fails with AccessDeniedException, or with InvalidInputException if the outcome hangs on a key that is not known.
 
-// For glue:OPERATION on each of these resources in the catalog of `caller`.
-absl::Status CheckPermission(const catalog::Caller& caller, const CallFacts& facts, absl::string_view operation,
-                             const Resources& resources);
+// For SERVICE:OPERATION on each of these resources in the catalog of `caller`.
+absl::Status CheckPermission(const catalog::Caller& caller, const CallFacts& facts, absl::string_view service,
+                             absl::string_view operation, const Resources& resources);
 
 // For iam:PassRole. `role` is an ARN, or a name in the caller's account.
 absl::Status CheckPassRole(const catalog::Caller& caller, const CallFacts& facts, absl::string_view role);

@@ -36,7 +36,7 @@ Resources PolicyGuard::ResourcesAt(const catalog::TableName& name) const {
 
 absl::Status PolicyGuard::CheckResources(const catalog::Caller& owner, const Resources& resources) const {
   for (const absl::string_view action : needs_.actions) {
-    RETURN_IF_ERROR(CheckPermission(owner, facts_, action, resources));
+    RETURN_IF_ERROR(CheckPermission(owner, facts_, needs_.service, action, resources));
   }
   return absl::OkStatus();
 }

@@ -16,7 +16,7 @@ class Descriptor;
 
 namespace gluepot::aids {
 
-// Glue's, without "glue:".
+// Without the service's prefix, such as "glue:".
 using Actions = std::vector<absl::string_view>;
 
 // What a call needs in whichever database it comes to work in.
@@ -25,6 +25,7 @@ struct Needs {
   // Those that the request names, folded.
   std::vector<std::string> tables;
   std::vector<std::string> functions;
+  absl::string_view service = kGlueService;  // Of the actions and the resources.
 };
 
 class PolicyGuard final : public catalog::Guard {

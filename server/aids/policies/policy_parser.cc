@@ -14,6 +14,7 @@
 #include "proto/glue_error.h"
 #include "proto/status_macros.h"
 #include "proto/support/utf8.h"
+#include "server/aids/operation_traits.h"
 
 namespace gluepot::aids {
 namespace {
@@ -99,7 +100,10 @@ absl::Status CheckResource(const std::string& resource, const std::string& place
                    "Write it like arn:aws:glue:*:*:table/sales/orders.");
 }
 
-bool MayNameGlue(const std::string& action) { return MatchesWildcards(action.substr(0, action.find(':')), "glue"); }
+bool MayNameOurService(const std::string& action) {
+  const std::string service = action.substr(0, action.find(':'));
+  return MatchesWildcards(service, std::string(kGlueService)) || MatchesWildcards(service, std::string(kAthenaService));
+}
 
 // Numbers and truth values may come without quotes.
 absl::StatusOr<std::vector<Pattern>> ReadValues(Json json, bool has_variables, const std::string& place) {
@@ -158,7 +162,7 @@ absl::Status AddStatement(Json json, size_t number, bool has_variables, AccessPo
     RETURN_IF_ERROR(CheckAction(action, place));
     // AWS's own policies name thousands of other services' actions, which no call here needs.
     std::string folded = absl::AsciiStrToLower(action);
-    if (MayNameGlue(folded) || MatchesWildcards(folded, absl::AsciiStrToLower(kPassRole)))
+    if (MayNameOurService(folded) || MatchesWildcards(folded, absl::AsciiStrToLower(kPassRole)))
       statement.actions.push_back(std::move(folded));
   }
   if (statement.actions.empty() && !actions.negated) return absl::OkStatus();

@@ -23,7 +23,7 @@ catalog::TableName NameOfTable(const Call& call) { return {call["namespace"], ca
 
 // Glue sends no metadata log, and misnames both lists of statistics.
 std::string TableReply(const Call& call, IcebergTable& table, Config config) {
-  iceberg::Object reply;
+  iceberg::Object reply(table.metadata.storage());  // So that the metadata moves in, and is not copied.
   reply["metadata-location"] = table.file;
   if (config != Config::kNone) {
     iceberg::Object& facts = iceberg::EditPart(reply, "config");
@@ -37,10 +37,8 @@ std::string TableReply(const Call& call, IcebergTable& table, Config config) {
     metadata.erase(list);
     metadata[list + "-files"] = std::move(files);
   }
-  std::string json = iceberg::Print(std::move(reply));
-  json.pop_back();
-  absl::StrAppend(&json, R"(,"metadata":)", iceberg::Print(table.metadata), "}");
-  return json;
+  reply["metadata"] = std::move(table.metadata);
+  return iceberg::Print(std::move(reply));
 }
 
 Answer AnswerWithTable(const Call& call, const google::protobuf::Message& request, Config config,

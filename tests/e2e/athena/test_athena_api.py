@@ -9,35 +9,11 @@ import pyathena
 import pytest
 from botocore.exceptions import ClientError
 
-from athena_client import client_of
+from athena_client import client_of, run
 from checks import refused, run_pytest
 from mock_s3 import MockS3
 
 CREATE = "CREATE EXTERNAL TABLE db.t (id int) PARTITIONED BY (n int) LOCATION 's3://b/t'"
-
-
-@pytest.fixture(params=["rest", "target"])
-def athena(request, server, account):
-    client = client_of(server, account)
-    if request.param == "target":  # As botocore sent it up to 1.43.
-
-        def keep(params, context, **_):
-            context["members"] = params
-
-        def rewrite(model, params, context, **_):
-            params.update(method="POST", url=f"{server.url}/", body=json.dumps(context["members"]).encode())
-            params["headers"]["X-Amz-Target"] = f"AmazonAthena.{model.name}"
-
-        client.meta.events.register_last("before-parameter-build.athena", keep)
-        client.meta.events.register("before-call.athena", rewrite)
-    return client
-
-
-def run(athena, statement, output="s3://absent/results", **more):
-    started = athena.start_query_execution(
-        QueryString=statement, ResultConfiguration={"OutputLocation": output}, **more
-    )
-    return athena.get_query_execution(QueryExecutionId=started["QueryExecutionId"])["QueryExecution"]
 
 
 def rows(athena, execution, page_size=1000):
@@ -167,7 +143,7 @@ def test_metadata(athena, sql):
 
 def test_a_policy_applies(start_server):
     server = start_server()
-    policy = {"Statement": [{"Effect": "Allow", "Action": "glue:Get*", "Resource": "*"}]}
+    policy = {"Statement": [{"Effect": "Allow", "Action": ["athena:*", "glue:Get*"], "Resource": "*"}]}
     assert server.cli("policy", "set", "reader", "-", stdin=json.dumps(policy)).returncode == 0
     assert (
         "glue:CreateDatabase" in run(client_of(server, "reader"), "CREATE DATABASE db")["Status"]["StateChangeReason"]
