@@ -28,7 +28,7 @@ gluepot_library(gluepot_types types gluepot_errors)
 gluepot_library(gluepot_trees trees Boost::json)
 gluepot_library(gluepot_avro avro gluepot_trees gluepot_types)
 gluepot_library(gluepot_files files gluepot_logging PRIVATE Boost::headers OpenSSL::SSL PkgConfig::RE2 pugixml::pugixml)
-gluepot_library(gluepot_catalog catalog gluepot_storage gluepot_codec gluepot_logging
+gluepot_library(gluepot_catalog catalog gluepot_storage gluepot_codec gluepot_logging gluepot_threads
   PRIVATE PkgConfig::UTF8PROC ZLIB::ZLIB)
 gluepot_library(gluepot_formats formats gluepot_files gluepot_types gluepot_messages
   PRIVATE gluepot_avro gluepot_parquet_messages PkgConfig::RE2 PkgConfig::CODECS Snappy::snappy BZip2::BZip2 ZLIB::ZLIB Boost::json)
@@ -45,7 +45,7 @@ gluepot_library(gluepot_serdes serdes gluepot_formats PRIVATE gluepot_avro gluep
 gluepot_library(gluepot_fixtures fixtures gluepot_glue gluepot_validation gluepot_fixture_files)
 gluepot_library(gluepot_lake lake gluepot_glue gluepot_serdes gluepot_projection gluepot_sql gluepot_iceberg
   gluepot_validation PRIVATE PkgConfig::RE2 OpenSSL::Crypto)
-gluepot_library(gluepot_crawler crawler gluepot_threads gluepot_aids gluepot_lake gluepot_validation PRIVATE PkgConfig::RE2)
+gluepot_library(gluepot_crawler crawler gluepot_aids gluepot_lake gluepot_validation PRIVATE PkgConfig::RE2)
 gluepot_library(gluepot_athena athena gluepot_aids gluepot_lake)
 gluepot_library(gluepot_api api gluepot_athena gluepot_crawler gluepot_fixtures)
 gluepot_library(gluepot_protocols protocols gluepot_api gluepot_http PRIVATE pugixml::pugixml)

@@ -8,7 +8,7 @@
 #include "server/aids/policies/access_policy.h"
 #include "server/athena/executions.h"
 #include "server/catalog/catalog.h"
-#include "server/crawler/jobs.h"
+#include "server/catalog/jobs.h"
 #include "server/fixtures/leases.h"
 #include "server/fixtures/seed.h"
 #include "server/lake/lake.h"
@@ -44,7 +44,7 @@ struct Backend {
   catalog::Leases leases;
   catalog::WriteQueues writes;
   catalog::IndexWorker indexes;
-  crawler::Jobs crawls;
+  catalog::Jobs crawls;
 };
 
 }  // namespace gluepot::api

@@ -59,7 +59,7 @@ absl::Status StoreOutcome(const catalog::Call& call, const catalog::Crawler& sta
 }  // namespace
 
 void RunCrawl(catalog::Catalog& catalog, const catalog::Caller& caller, const lake::Lake& lake,
-              const catalog::Crawler& crawler, const std::stop_token& stop, Progress& progress) {
+              const catalog::Crawler& crawler, const std::stop_token& stop, catalog::Progress& progress) {
   const auto is_stopped = [&] { return stop.stop_requested(); };
   const catalog::Call call{catalog, caller, is_stopped};
   Report report(crawler.definition.name(), progress);

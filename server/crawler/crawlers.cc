@@ -20,7 +20,7 @@ namespace {
 using catalog::Crawler;
 using catalog::ReadTransaction;
 using catalog::Transaction;
-using States = Jobs::States;
+using States = catalog::Jobs::States;
 
 constexpr absl::Duration kHoldCheckInterval = absl::Milliseconds(20);
 constexpr absl::Duration kShortestCrawl = absl::Milliseconds(200);  // Callers expect to catch it RUNNING.
@@ -55,14 +55,14 @@ struct MomentIn {
 using Moment = MomentIn<catalog::ReadTransaction>;
 using LockedMoment = MomentIn<Transaction>;
 
-absl::StatusOr<Moment> ReadMoment(const catalog::Call& call, Jobs& crawls) {
+absl::StatusOr<Moment> ReadMoment(const catalog::Call& call, catalog::Jobs& crawls) {
   std::optional<absl::StatusOr<catalog::ReadTransaction>> transaction;
   States states = crawls.Read(call.caller, [&] { transaction.emplace(call.catalog.Read(call.caller)); });
   RETURN_IF_ERROR(transaction->status());
   return Moment{**std::move(transaction), std::move(states)};
 }
 
-absl::StatusOr<LockedMoment> LockMoment(const catalog::Call& call, Jobs& crawls) {
+absl::StatusOr<LockedMoment> LockMoment(const catalog::Call& call, catalog::Jobs& crawls) {
   ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
   return LockedMoment{std::move(transaction), crawls.Read(call.caller)};
 }
@@ -110,9 +110,9 @@ constexpr absl::string_view kWaitForIt = "Wait until GetCrawler shows the State 
 using ItemOfCrawler = absl::FunctionRef<catalog::Item(const Moment&, Crawler)>;
 
 template <class Response, class Request>
-absl::StatusOr<catalog::Encoded<Response>> List(const catalog::Call& call, Jobs& crawls, const Request& request,
-                                                catalog::PageBuilder page, const std::string& selection,
-                                                ItemOfCrawler item_of) {
+absl::StatusOr<catalog::Encoded<Response>> List(const catalog::Call& call, catalog::Jobs& crawls,
+                                                const Request& request, catalog::PageBuilder page,
+                                                const std::string& selection, ItemOfCrawler item_of) {
   ASSIGN_OR_RETURN(const Moment moment, ReadMoment(call, crawls));
   const auto select = [&](Crawler crawler) -> catalog::Item { return item_of(moment, std::move(crawler)); };
   ASSIGN_OR_RETURN(const std::string token,
@@ -136,7 +136,7 @@ absl::StatusOr<v1::CreateCrawlerResponse> CreateCrawler(const catalog::Call& cal
 }
 
 absl::StatusOr<v1::GetCrawlerResponse> GetCrawler(const catalog::Call& call, v1::GetCrawlerRequest& request,
-                                                  Jobs& crawls) {
+                                                  catalog::Jobs& crawls) {
   ASSIGN_OR_RETURN(const Moment moment, ReadMoment(call, crawls));
   ASSIGN_OR_RETURN(Crawler crawler, Crawler::Require(moment.transaction, request.name()));
   v1::GetCrawlerResponse response;
@@ -145,7 +145,8 @@ absl::StatusOr<v1::GetCrawlerResponse> GetCrawler(const catalog::Call& call, v1:
 }
 
 absl::StatusOr<catalog::Encoded<v1::GetCrawlersResponse>> GetCrawlers(const catalog::Call& call,
-                                                                      v1::GetCrawlersRequest& request, Jobs& crawls) {
+                                                                      v1::GetCrawlersRequest& request,
+                                                                      catalog::Jobs& crawls) {
   return List<v1::GetCrawlersResponse>(call, crawls, request,
                                        {v1::GetCrawlersResponse::kCrawlersFieldNumber, catalog::PageSize(request)}, "",
                                        [](const Moment& moment, Crawler crawler) -> catalog::Item {
@@ -156,7 +157,7 @@ absl::StatusOr<catalog::Encoded<v1::GetCrawlersResponse>> GetCrawlers(const cata
 
 absl::StatusOr<catalog::Encoded<v1::ListCrawlersResponse>> ListCrawlers(const catalog::Call& call,
                                                                         v1::ListCrawlersRequest& request,
-                                                                        Jobs& crawls) {
+                                                                        catalog::Jobs& crawls) {
   const auto name_if_tagged = [&](const Moment&, const Crawler& crawler) -> catalog::Item {
     for (const auto& [key, value] : request.tags()) {
       const auto tag = crawler.record.tags().find(key);
@@ -173,7 +174,8 @@ absl::StatusOr<catalog::Encoded<v1::ListCrawlersResponse>> ListCrawlers(const ca
 }
 
 absl::StatusOr<v1::BatchGetCrawlersResponse> BatchGetCrawlers(const catalog::Call& call,
-                                                              v1::BatchGetCrawlersRequest& request, Jobs& crawls) {
+                                                              v1::BatchGetCrawlersRequest& request,
+                                                              catalog::Jobs& crawls) {
   ASSIGN_OR_RETURN(const Moment moment, ReadMoment(call, crawls));
   v1::BatchGetCrawlersResponse response;
   for (const std::string& name : request.crawler_names()) {
@@ -188,7 +190,7 @@ absl::StatusOr<v1::BatchGetCrawlersResponse> BatchGetCrawlers(const catalog::Cal
 }
 
 absl::StatusOr<v1::UpdateCrawlerResponse> UpdateCrawler(const catalog::Call& call, v1::UpdateCrawlerRequest& request,
-                                                        Jobs& crawls) {
+                                                        catalog::Jobs& crawls) {
   ASSIGN_OR_RETURN(LockedMoment moment, LockMoment(call, crawls));
   ASSIGN_OR_RETURN(Crawler crawler, Crawler::Require(moment.transaction, request.name()));
   if (moment.IsRunning(crawler)) {
@@ -204,7 +206,7 @@ absl::StatusOr<v1::UpdateCrawlerResponse> UpdateCrawler(const catalog::Call& cal
 }
 
 absl::StatusOr<v1::DeleteCrawlerResponse> DeleteCrawler(const catalog::Call& call, v1::DeleteCrawlerRequest& request,
-                                                        Jobs& crawls) {
+                                                        catalog::Jobs& crawls) {
   ASSIGN_OR_RETURN(LockedMoment moment, LockMoment(call, crawls));
   ASSIGN_OR_RETURN(const Crawler crawler, Crawler::Require(moment.transaction, request.name()));
   if (moment.IsRunning(crawler)) {
@@ -217,7 +219,8 @@ absl::StatusOr<v1::DeleteCrawlerResponse> DeleteCrawler(const catalog::Call& cal
 }
 
 absl::StatusOr<v1::StartCrawlerResponse> StartCrawler(const catalog::Call& call, v1::StartCrawlerRequest& request,
-                                                      Jobs& crawls, const lake::Lake& lake, aids::FaultBoard& faults) {
+                                                      catalog::Jobs& crawls, const lake::Lake& lake,
+                                                      aids::FaultBoard& faults) {
   ASSIGN_OR_RETURN(LockedMoment moment, LockMoment(call, crawls));
   ASSIGN_OR_RETURN(Crawler crawler, CrawlerToRun(moment.transaction, request.name()));
   if (moment.IsRunning(crawler)) {
@@ -233,7 +236,7 @@ absl::StatusOr<v1::StartCrawlerResponse> StartCrawler(const catalog::Call& call,
   // It writes only under a lock, and only if the record has its id, so a failed commit ends it.
   RETURN_IF_ERROR(crawls.Start(call.caller, crawler.record.job_id(),
                                [&catalog = call.catalog, caller = call.caller, &lake, &faults, crawler](
-                                   const std::stop_token& stop, Progress& progress) {
+                                   const std::stop_token& stop, catalog::Progress& progress) {
                                  const absl::Time start = absl::Now() + kShortestCrawl;
                                  while (!stop.stop_requested() &&
                                         (absl::Now() < start || faults.HoldsCrawl(caller, crawler.definition.name())))
@@ -245,7 +248,7 @@ absl::StatusOr<v1::StartCrawlerResponse> StartCrawler(const catalog::Call& call,
 }
 
 absl::StatusOr<v1::StopCrawlerResponse> StopCrawler(const catalog::Call& call, v1::StopCrawlerRequest& request,
-                                                    Jobs& crawls) {
+                                                    catalog::Jobs& crawls) {
   ASSIGN_OR_RETURN(const Moment moment, ReadMoment(call, crawls));
   ASSIGN_OR_RETURN(const Crawler crawler, CrawlerToRun(moment.transaction, request.name()));
   if (!moment.IsRunning(crawler))
@@ -259,7 +262,7 @@ absl::StatusOr<v1::StopCrawlerResponse> StopCrawler(const catalog::Call& call, v
 
 absl::StatusOr<catalog::Encoded<v1::GetCrawlerMetricsResponse>> GetCrawlerMetrics(const catalog::Call& call,
                                                                                   v1::GetCrawlerMetricsRequest& request,
-                                                                                  Jobs& crawls) {
+                                                                                  catalog::Jobs& crawls) {
   ASSIGN_OR_RETURN(const Moment moment, ReadMoment(call, crawls));
   const auto metrics_of = [&](Crawler crawler) -> catalog::Item {
     RETURN_IF_ERROR(moment.EndIfCutOff(crawler));
@@ -285,7 +288,7 @@ absl::StatusOr<catalog::Encoded<v1::GetCrawlerMetricsResponse>> GetCrawlerMetric
 }
 
 absl::StatusOr<v1::ListCrawlsResponse> ListCrawls(const catalog::Call& call, v1::ListCrawlsRequest& request,
-                                                  Jobs& crawls) {
+                                                  catalog::Jobs& crawls) {
   ASSIGN_OR_RETURN(const Moment moment, ReadMoment(call, crawls));
   ASSIGN_OR_RETURN(Crawler crawler, Crawler::Require(moment.transaction, request.crawler_name()));
   RETURN_IF_ERROR(moment.EndIfCutOff(crawler));
@@ -293,7 +296,7 @@ absl::StatusOr<v1::ListCrawlsResponse> ListCrawls(const catalog::Call& call, v1:
 }
 
 absl::StatusOr<v1::GetCrawlReportResponse> GetCrawlReport(const catalog::Call& call, v1::GetCrawlReportRequest& request,
-                                                          Jobs& crawls) {
+                                                          catalog::Jobs& crawls) {
   // Of an Admin operation's names, only those of tables meet the policy by themselves.
   if (const auto* guard = dynamic_cast<const aids::PolicyGuard*>(call.guard))
     RETURN_IF_ERROR(guard->CheckResources(call.caller, {catalog::kCrawlerKind.ResourceOf(request.crawler_name())}));
@@ -308,7 +311,7 @@ absl::StatusOr<v1::GetCrawlReportResponse> GetCrawlReport(const catalog::Call& c
   return report;
 }
 
-absl::Status EndDisownedCrawls(catalog::Catalog& catalog, const catalog::Caller& owner, Jobs& crawls) {
+absl::Status EndDisownedCrawls(catalog::Catalog& catalog, const catalog::Caller& owner, catalog::Jobs& crawls) {
   States disowned = crawls.Read(owner);
   if (disowned.empty()) return absl::OkStatus();
   {

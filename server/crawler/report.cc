@@ -32,7 +32,7 @@ bool Report::Room::Take(size_t item_bytes) {
   return true;
 }
 
-Report::Report(std::string crawler, Progress& progress)
+Report::Report(std::string crawler, catalog::Progress& progress)
     : crawler_(std::move(crawler)), progress_(progress), room_for_tables_{kTablesKept, kBytesOfTables} {
   kept_.set_tables_left_out(0);
   kept_.set_tables_unchanged(0);

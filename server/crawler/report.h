@@ -5,8 +5,8 @@
 #include <string>
 
 #include "gluepot/internal/crawl_history.pb.h"
+#include "server/catalog/jobs.h"
 #include "server/crawler/findings.h"
-#include "server/crawler/jobs.h"
 #include "server/glue/crawl_reports.h"
 
 namespace gluepot::crawler {
@@ -14,7 +14,7 @@ namespace gluepot::crawler {
 class Report {
  public:
   // `progress` must outlive it.
-  Report(std::string crawler, Progress& progress);
+  Report(std::string crawler, catalog::Progress& progress);
 
   // The server's log gets every finding. Each kind has its own room, so that a flood of one hides no other.
   void Add(const Finding& finding);
@@ -24,7 +24,7 @@ class Report {
   // Null if there is none.
   const v1::CrawlFinding* FirstOf(absl::string_view kind) const;
 
-  Progress& progress() { return progress_; }
+  catalog::Progress& progress() { return progress_; }
   // As Glue counts, for which a deprecation is an update.
   const internal::CrawlCounts& counts() const { return counts_; }
   catalog::CrawlReport ToStore() const;
@@ -41,7 +41,7 @@ class Report {
   void Count(const v1::CrawledTable& table);
 
   std::string crawler_;
-  Progress& progress_;
+  catalog::Progress& progress_;
   internal::CrawlCounts counts_;
   catalog::CrawlReport kept_;
   Room room_for_tables_;

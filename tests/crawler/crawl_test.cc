@@ -87,8 +87,8 @@ TEST_F(CrawlTest, AnExceptionFailsOnlyThatCrawl) {
 }
 
 TEST_F(CrawlTest, AnExceptionEndsOnlyThatJob) {
-  ASSERT_OK(
-      backend_.crawls.Start(caller_, 1, [](const std::stop_token&, Progress&) { throw std::runtime_error("broken"); }));
+  ASSERT_OK(backend_.crawls.Start(
+      caller_, 1, [](const std::stop_token&, catalog::Progress&) { throw std::runtime_error("broken"); }));
   backend_.crawls.AwaitEnd(1);
   EXPECT_THAT(backend_.crawls.Read(caller_), testing::IsEmpty());
 }

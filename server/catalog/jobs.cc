@@ -1,4 +1,4 @@
-#include "server/crawler/jobs.h"
+#include "server/catalog/jobs.h"
 
 #include <exception>
 #include <set>
@@ -7,14 +7,14 @@
 #include "proto/glue_error.h"
 #include "server/logging/log.h"
 
-namespace gluepot::crawler {
+namespace gluepot::catalog {
 
 Jobs::~Jobs() {
   for (auto& [id, job] : jobs_) job.stop.request_stop();
   for (auto& [id, job] : jobs_) job.thread.Join();
 }
 
-absl::Status Jobs::Start(const catalog::Caller& owner, uint64_t id, Work work) {
+absl::Status Jobs::Start(const Caller& owner, uint64_t id, Work work) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(jobs_, [](const auto& entry) { return entry.second.ended; });
   Job& job = jobs_.emplace(id, Job{.owner = owner}).first->second;
@@ -52,7 +52,7 @@ std::shared_ptr<const Progress> Jobs::ProgressOf(uint64_t id) {
   return found != jobs_.end() ? found->second.progress : nullptr;
 }
 
-Jobs::States Jobs::Read(const catalog::Caller& owner, absl::FunctionRef<void()> meanwhile) {
+Jobs::States Jobs::Read(const Caller& owner, absl::FunctionRef<void()> meanwhile) {
   const std::scoped_lock lock(mutex_);
   meanwhile();
   const std::string catalog_key = owner.CatalogKey();
@@ -63,14 +63,14 @@ Jobs::States Jobs::Read(const catalog::Caller& owner, absl::FunctionRef<void()> 
   return states;
 }
 
-std::vector<catalog::Caller> Jobs::Owners() {
+std::vector<Caller> Jobs::Owners() {
   const std::scoped_lock lock(mutex_);
   std::set<std::string> seen;
-  std::vector<catalog::Caller> owners;
+  std::vector<Caller> owners;
   for (const auto& [id, job] : jobs_) {
     if (!job.ended && seen.insert(job.owner.CatalogKey()).second) owners.push_back(job.owner);
   }
   return owners;
 }
 
-}  // namespace gluepot::crawler
+}  // namespace gluepot::catalog

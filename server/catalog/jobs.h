@@ -16,7 +16,7 @@
 #include "server/catalog/caller.h"
 #include "server/threads/thread.h"
 
-namespace gluepot::crawler {
+namespace gluepot::catalog {
 
 // How far a job has come. Others read it while the job writes.
 struct Progress {
@@ -35,21 +35,21 @@ class Jobs {
   ~Jobs();
 
   // Fails if there is no thread to be had. An exception from `work` is logged, and ends only its job.
-  absl::Status Start(const catalog::Caller& owner, uint64_t id, Work work);
+  absl::Status Start(const Caller& owner, uint64_t id, Work work);
   void Stop(uint64_t id);
   void AwaitEnd(uint64_t id);
   // Null if the job is long over.
   std::shared_ptr<const Progress> ProgressOf(uint64_t id);
 
   // The jobs of the owner's catalog. No job starts or ends while `meanwhile` runs.
-  States Read(const catalog::Caller& owner, absl::FunctionRef<void()> meanwhile = [] {});
+  States Read(const Caller& owner, absl::FunctionRef<void()> meanwhile = [] {});
 
   // One caller for each catalog that has a job.
-  std::vector<catalog::Caller> Owners();
+  std::vector<Caller> Owners();
 
  private:
   struct Job {
-    catalog::Caller owner;
+    Caller owner;
     std::shared_ptr<Progress> progress = std::make_shared<Progress>();
     std::stop_source stop;
     threads::Thread thread;
@@ -61,4 +61,4 @@ class Jobs {
   std::map<uint64_t, Job> jobs_;
 };
 
-}  // namespace gluepot::crawler
+}  // namespace gluepot::catalog
