@@ -29,6 +29,7 @@ OWNER, BOTH_ENDS, LINK_ONLY = "owner", "both-ends", "link-only"
 KINDS = ("database", "table", "userDefinedFunction")
 LINKS = ["catalog", *(f"{kind}/{database}*" for kind in KINDS for database in ("link", "home", "new"))]
 PASS_ROLE = {"Effect": "Allow", "Action": "iam:PassRole", "Resource": "*"}
+USE_ATHENA = {"Effect": "Allow", "Action": "athena:*", "Resource": "*"}
 PARQUET = {
     "InputFormat": "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",
     "SerdeInfo": {"SerializationLibrary": "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe"},
@@ -87,7 +88,7 @@ class Linked:
         return answer.body
 
     def attach(self, key, *allowed):
-        self.call("SetAccessPolicy", {"AccessKey": key, "PolicyInJson": json.dumps(document(*allowed))})
+        self.call("SetAccessPolicy", {"AccessKey": key, "PolicyInJson": json.dumps(document(*allowed, USE_ATHENA))})
 
     def _on_snapshots(self, operation, name):
         for region in {DEFAULT_REGION, self.region}:
