@@ -40,7 +40,7 @@ gluepot_library(gluepot_glue glue gluepot_partitions gluepot_formats
   PRIVATE gluepot_validation PkgConfig::RE2 PkgConfig::UTF8PROC ZLIB::ZLIB)
 gluepot_library(gluepot_sql sql gluepot_catalog gluepot_formats gluepot_projection PRIVATE PkgConfig::RE2 PkgConfig::UTF8PROC)
 target_link_libraries(gluepot_glue PUBLIC gluepot_schemas PRIVATE OpenSSL::Crypto)
-gluepot_library(gluepot_iceberg iceberg gluepot_formats gluepot_errors gluepot_trees PRIVATE PkgConfig::RE2)
+gluepot_library(gluepot_iceberg iceberg gluepot_formats gluepot_errors gluepot_trees PRIVATE gluepot_codec PkgConfig::RE2)
 gluepot_library(gluepot_serdes serdes gluepot_formats PRIVATE gluepot_avro gluepot_filter PkgConfig::RE2 Boost::json)
 gluepot_library(gluepot_fixtures fixtures gluepot_glue gluepot_validation gluepot_fixture_files)
 gluepot_library(gluepot_lake lake gluepot_glue gluepot_serdes gluepot_projection gluepot_sql gluepot_iceberg
