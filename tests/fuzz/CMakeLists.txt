@@ -1,33 +1,52 @@
-# Each NAME_fuzz.cc is a libFuzzer target. Its "// Sources:" lines name the files under test, so that scripts/fuzz
-# builds no others. NAME.dict, if there is one, lists words of its input; libFuzzer ignores any of over 64 bytes.
-# NAME.seeds has whole inputs to start from, one on each line.
-option(GLUEPOT_FUZZ "Link the fuzz targets with libFuzzer; needs Clang" OFF)
-set(CMAKE_UNITY_BUILD OFF) # Their sources come from several folders.
-file(GLOB targets CONFIGURE_DEPENDS *_fuzz.cc)
+# Each NAME_fuzz.cc is a libFuzzer target. NAME.dict, if there is one, lists words of its input; libFuzzer ignores any
+# of over 64 bytes. NAME.seeds has whole inputs to start from, one on each line.
+# The ordinary build links the same targets and libraries with driver.cc in place of libFuzzer, and runs them as tests.
+option(GLUEPOT_FUZZ "Link the fuzz targets with libFuzzer, as scripts/fuzz does; needs Clang" OFF)
 
-if(NOT GLUEPOT_FUZZ)
-  # Only compiled, so that they keep up with the code.
-  add_library(fuzz_targets OBJECT ${targets})
-  target_compile_options(fuzz_targets PRIVATE -O0)
-  target_link_libraries(fuzz_targets PRIVATE gluepot_settings gluepot_generated gluepot_parquet_messages)
-  return()
+if(GLUEPOT_FUZZ)
+  add_library(fuzz_engine INTERFACE)
+  target_link_options(fuzz_engine INTERFACE -fsanitize=fuzzer)
+  # Not under test, and slow to optimise.
+  target_compile_options(gluepot_generated PRIVATE -O0 -fno-sanitize=fuzzer-no-link)
+else()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_compile_options(-O0)
+  add_library(fuzz_engine STATIC driver.cc mutator.cc)
+  target_link_libraries(fuzz_engine PUBLIC gluepot_settings)
+
+  # The driver must find a defect, fail, and show the input.
+  add_executable(planted_defect planted_defect.cc)
+  target_link_libraries(planted_defect PRIVATE fuzz_engine)
+  foreach(test FailsOnADefect ShowsTheInput)
+    add_test(NAME FuzzDriver.${test} COMMAND planted_defect ${CMAKE_CURRENT_SOURCE_DIR}/filter 100000 1)
+  endforeach()
+  set_tests_properties(FuzzDriver.FailsOnADefect PROPERTIES WILL_FAIL ON)
+  set_tests_properties(FuzzDriver.ShowsTheInput PROPERTIES PASS_REGULAR_EXPRESSION "The input: [^\n]*NOT NOT .*To repeat")
 endif()
 
-# Not under test, and slow to optimise.
-target_compile_options(gluepot_generated PRIVATE -O0)
-target_compile_options(gluepot_parquet_messages PRIVATE -fsanitize=fuzzer-no-link)
+# NAME_fuzz, linked with the remaining arguments. Its test tries RUNS inputs, which should take about two seconds.
+function(gluepot_fuzzer name runs)
+  add_executable(${name}_fuzz ${name}_fuzz.cc)
+  target_link_libraries(${name}_fuzz PRIVATE fuzz_engine gluepot_errors ${ARGN})
+  if(NOT GLUEPOT_FUZZ)
+    add_test(NAME Fuzz.${name} COMMAND ${name}_fuzz ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${runs} 1)
+  endif()
+endfunction()
 
-foreach(file IN LISTS targets)
-  cmake_path(GET file STEM name)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-  file(STRINGS ${file} lines REGEX "^// Sources: ")
-  string(REGEX MATCHALL "[^ ;]+\\.cc" patterns "${lines}")
-  list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-  add_executable(${name} ${file} ${sources})
-  target_compile_options(${name} PRIVATE -fsanitize=fuzzer)
-  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
-  target_link_libraries(${name} PRIVATE gluepot_errors gluepot_messages simdjson::simdjson PkgConfig::RE2
-    PkgConfig::UTF8PROC gluepot_parquet_messages gluepot_rocksdb spdlog::spdlog ZLIB::ZLIB absl::random_random
-    absl::synchronization PkgConfig::CODECS Snappy::snappy BZip2::BZip2 Boost::json OpenSSL::Crypto)
+gluepot_fuzzer(codec 400000 gluepot_validation gluepot_catalog)
+gluepot_fuzzer(commit 30000 gluepot_iceberg)
+gluepot_fuzzer(files 8000 gluepot_formats gluepot_parquet_messages)
+gluepot_fuzzer(filter 150000 gluepot_filter)
+gluepot_fuzzer(import 50 gluepot_fixtures)
+gluepot_fuzzer(schemas 40000 gluepot_schemas)
+gluepot_fuzzer(sql 15000 gluepot_sql)
+gluepot_fuzzer(text 2000 gluepot_serdes)
+gluepot_fuzzer(token 150000 gluepot_catalog)
+
+file(GLOB files CONFIGURE_DEPENDS *_fuzz.cc)
+foreach(file IN LISTS files)
+  cmake_path(GET file STEM target)
+  if(NOT TARGET ${target})
+    message(FATAL_ERROR "${file} needs a gluepot_fuzzer line in ${CMAKE_CURRENT_LIST_FILE}")
+  endif()
 endforeach()

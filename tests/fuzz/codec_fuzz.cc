@@ -1,6 +1,5 @@
 // The JSON codec and validation. The first byte picks a request or a response; the rest is tried as its JSON, as
 // HTTP delivers it, and as its wire format, as gRPC does.
-// Sources: proto/codec/*.cc server/validation/*.cc server/catalog/encoding.cc
 
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/message.h>

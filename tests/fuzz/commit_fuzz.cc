@@ -1,6 +1,5 @@
 // Iceberg's metadata. The input is tried as the body of a create, as a metadata file, and as the updates of a commit to
 // a table of each format.
-// Sources: server/iceberg/*.cc server/trees/*.cc server/types/*.cc proto/codec/*.cc
 
 #include <cstdint>
 

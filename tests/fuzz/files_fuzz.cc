@@ -1,7 +1,5 @@
 // The readers of data files. The input is tried as a file, within the frame of each binary format, as a commit of Delta
 // Lake, as the fields of a Parquet schema, and as two column types.
-// Sources: server/formats/*.cc server/formats/*/*.cc server/files/location.cc server/types/*.cc
-// Sources: server/avro/*.cc server/trees/*.cc
 
 #include <algorithm>
 #include <cstdint>

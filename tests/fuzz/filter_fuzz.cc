@@ -1,5 +1,4 @@
 // The filter, from text to key ranges. The input's first line is an expression, and any others are stored values.
-// Sources: server/filter/*.cc storage/key_codec.cc
 
 #include <algorithm>
 #include <cstdint>

@@ -1,9 +1,5 @@
 // Imports. The input is tried as a file, and as choices that put together records which are each well-formed, but need
 // not agree with each other or with the catalog. What is taken must pass the check, and survive a round trip.
-// Sources: server/fixtures/*.cc server/glue/*.cc server/partitions/*.cc server/catalog/*.cc server/filter/*.cc
-// Sources: server/validation/*.cc server/logging/*.cc storage/*.cc proto/codec/*.cc proto/fixture_files/*.cc
-// Sources: server/glue/registry/*.cc server/schemas/*.cc server/formats/text/cell_types.cc server/types/*.cc
-// Sources: server/avro/*.cc server/trees/*.cc
 
 #include <cstdint>
 #include <cstdio>

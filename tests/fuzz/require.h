@@ -1,4 +1,4 @@
-// What the fuzz targets assert with. A failure aborts, which makes libFuzzer keep the input.
+// What the fuzz targets assert with. A failure aborts, which makes libFuzzer or driver.cc keep the input.
 #pragma once
 
 #include <cstdio>

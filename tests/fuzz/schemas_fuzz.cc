@@ -1,5 +1,4 @@
 // The Schema Registry's formats. The input is two definitions with a form feed between them, tried in each format.
-// Sources: server/schemas/*.cc server/avro/*.cc server/trees/*.cc server/types/*.cc
 
 #include <cstdint>
 

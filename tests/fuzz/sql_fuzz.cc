@@ -1,6 +1,4 @@
 // Athena's SQL. The input is tried as a script, as a table's clauses and as a query.
-// Sources: server/sql/*.cc server/sql/ddl/*.cc server/sql/query/*.cc server/filter/*.cc
-// Sources: server/types/*.cc server/projection/date_format.cc server/projection/period.cc storage/key_codec.cc
 
 #include <google/protobuf/util/message_differencer.h>
 

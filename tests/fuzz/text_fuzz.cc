@@ -1,7 +1,4 @@
 // The judges of text that is not JSON. The input is the file, and its first line is also tried as each setting.
-// Sources: server/serdes/*.cc server/serdes/*/*.cc server/filter/value.cc
-// Sources: server/formats/*.cc server/formats/*/*.cc server/files/location.cc server/types/*.cc
-// Sources: server/avro/*.cc server/trees/*.cc
 
 #include <cstdint>
 #include <string>

@@ -1,6 +1,4 @@
 // Page tokens. The input is tried as a token, as the content of a forged one, and as a position to encode.
-// Sources: server/catalog/page_token.cc server/catalog/encoding.cc server/catalog/errors.cc
-// Sources: storage/key_codec.cc
 
 #include <cstdint>
 #include <string>
