@@ -35,7 +35,8 @@ gluepot_library(gluepot_formats formats gluepot_files gluepot_types gluepot_mess
 gluepot_library(gluepot_projection projection gluepot_filter gluepot_codec PRIVATE PkgConfig::RE2)
 gluepot_library(gluepot_schemas schemas gluepot_types PRIVATE gluepot_avro protobuf::libprotobuf PkgConfig::RE2)
 gluepot_library(gluepot_partitions partitions gluepot_catalog gluepot_filter)
-gluepot_library(gluepot_aids aids gluepot_partitions PRIVATE PkgConfig::RE2 simdjson::simdjson)
+gluepot_library(gluepot_calls calls gluepot_catalog)
+gluepot_library(gluepot_aids aids gluepot_calls gluepot_partitions PRIVATE PkgConfig::RE2 simdjson::simdjson)
 gluepot_library(gluepot_glue glue gluepot_partitions gluepot_formats
   PRIVATE gluepot_validation PkgConfig::RE2 PkgConfig::UTF8PROC ZLIB::ZLIB)
 gluepot_library(gluepot_sql sql gluepot_catalog gluepot_formats gluepot_projection PRIVATE PkgConfig::RE2 PkgConfig::UTF8PROC)
@@ -43,11 +44,12 @@ target_link_libraries(gluepot_glue PUBLIC gluepot_schemas PRIVATE OpenSSL::Crypt
 gluepot_library(gluepot_iceberg iceberg gluepot_formats gluepot_errors gluepot_trees PRIVATE gluepot_codec PkgConfig::RE2)
 gluepot_library(gluepot_serdes serdes gluepot_formats PRIVATE gluepot_avro gluepot_filter PkgConfig::RE2 Boost::json)
 gluepot_library(gluepot_fixtures fixtures gluepot_glue gluepot_validation gluepot_fixture_files)
+gluepot_library(gluepot_recovery recovery gluepot_glue)
 gluepot_library(gluepot_lake lake gluepot_glue gluepot_serdes gluepot_projection gluepot_sql gluepot_iceberg
   gluepot_validation PRIVATE PkgConfig::RE2 OpenSSL::Crypto)
 gluepot_library(gluepot_crawler crawler gluepot_aids gluepot_lake gluepot_validation PRIVATE PkgConfig::RE2)
 gluepot_library(gluepot_athena athena gluepot_aids gluepot_lake)
-gluepot_library(gluepot_api api gluepot_athena gluepot_crawler gluepot_fixtures)
+gluepot_library(gluepot_api api gluepot_athena gluepot_crawler gluepot_fixtures gluepot_recovery)
 gluepot_library(gluepot_protocols protocols gluepot_api gluepot_http PRIVATE pugixml::pugixml)
 gluepot_library(gluepot_grpc grpc gluepot_api PRIVATE gluepot_grpc_error gRPC::grpc++ gRPC::grpc++_reflection)
 

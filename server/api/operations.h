@@ -5,8 +5,8 @@
 
 #include "server/aids/log/item_errors.h"
 #include "server/aids/policies/policy_guard.h"
-#include "server/aids/subject.h"
 #include "server/api/api.h"
+#include "server/calls/subject.h"
 #include "server/catalog/catalog.h"
 #include "server/catalog/reply.h"
 

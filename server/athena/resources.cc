@@ -1,8 +1,8 @@
 #include "server/athena/resources.h"
 
 #include "absl/strings/str_cat.h"
-#include "server/aids/subject.h"
 #include "server/athena/operations.h"
+#include "server/calls/subject.h"
 
 namespace gluepot::athena {
 

@@ -24,8 +24,6 @@
 #include "server/files/joined_store.h"
 #include "server/files/s3/s3_store.h"
 #include "server/fixtures/import_files.h"
-#include "server/fixtures/migration.h"
-#include "server/fixtures/salvage.h"
 #include "server/fixtures/sample.h"
 #include "server/fixtures/sample_files.h"
 #include "server/grpc/server.h"
@@ -35,6 +33,8 @@
 #include "server/logging/log.h"
 #include "server/main/options.h"
 #include "server/protocols/routes.h"
+#include "server/recovery/migration.h"
+#include "server/recovery/salvage.h"
 #include "storage/store.h"
 
 namespace gluepot {

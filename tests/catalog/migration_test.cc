@@ -1,6 +1,6 @@
 // tests/e2e/durability/test_data_folder.py opens a folder that release 0.1.0 wrote. This cuts the power at each step of
 // a migration.
-#include "server/fixtures/migration.h"
+#include "server/recovery/migration.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -9,10 +9,10 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "proto/fixture_files/fixture_files.h"
-#include "server/fixtures/check.h"
 #include "server/fixtures/export.h"
 #include "server/fixtures/import.h"
 #include "server/fixtures/import_files.h"
+#include "server/recovery/check.h"
 #include "tests/fuzz/require.h"
 
 namespace gluepot::fuzz {

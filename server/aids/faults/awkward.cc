@@ -10,7 +10,7 @@
 #include "gluepot/v1/partition.pb.h"
 #include "gluepot/v1/rules.pb.h"
 #include "proto/support/fold_name.h"
-#include "server/aids/page.h"
+#include "server/calls/page.h"
 #include "server/catalog/encoding.h"
 #include "server/catalog/page_token.h"
 

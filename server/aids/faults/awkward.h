@@ -5,7 +5,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "server/aids/subject.h"
+#include "server/calls/subject.h"
 #include "server/catalog/caller.h"
 #include "server/catalog/reply.h"
 

@@ -14,7 +14,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/time/time.h"
-#include "server/aids/subject.h"
+#include "server/calls/subject.h"
 #include "server/catalog/caller.h"
 #include "server/catalog/names.h"
 #include "server/partitions/index_gate.h"

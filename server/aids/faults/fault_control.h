@@ -3,7 +3,7 @@
 
 #include "gluepot/v1/fault.pb.h"
 #include "server/aids/faults/fault_board.h"
-#include "server/aids/operation_traits.h"
+#include "server/calls/operation_traits.h"
 #include "server/catalog/catalog.h"
 #include "server/partitions/index_worker.h"
 

@@ -3,7 +3,7 @@
 
 #include "absl/status/statusor.h"
 #include "server/aids/faults/fault_board.h"
-#include "server/aids/operation_traits.h"
+#include "server/calls/operation_traits.h"
 #include "server/catalog/catalog.h"
 
 namespace gluepot::aids {

@@ -9,7 +9,7 @@
 #include "gluepot/v1/common.pb.h"
 #include "proto/codec/schema.h"
 #include "proto/glue_error.h"
-#include "server/aids/page.h"
+#include "server/calls/page.h"
 
 namespace gluepot::aids {
 namespace {

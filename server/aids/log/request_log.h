@@ -11,7 +11,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/time/time.h"
-#include "server/aids/subject.h"
+#include "server/calls/subject.h"
 #include "server/catalog/caller.h"
 #include "server/catalog/limits.h"
 #include "server/catalog/reply.h"

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "absl/status/status.h"
-#include "server/aids/operation_traits.h"
 #include "server/aids/policies/policy_guard.h"
-#include "server/aids/subject.h"
+#include "server/calls/operation_traits.h"
+#include "server/calls/subject.h"
 #include "server/catalog/catalog.h"
 
 namespace gluepot::aids {

@@ -5,7 +5,7 @@
 #include "gluepot/v1/function.pb.h"
 #include "gluepot/v1/table.pb.h"
 #include "proto/status_macros.h"
-#include "server/aids/page.h"
+#include "server/calls/page.h"
 
 namespace gluepot::aids {
 namespace {

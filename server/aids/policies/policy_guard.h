@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "server/aids/operation_traits.h"
 #include "server/aids/policies/permission.h"
+#include "server/calls/operation_traits.h"
 #include "server/catalog/sharing.h"
 
 namespace google::protobuf {

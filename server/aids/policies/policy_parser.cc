@@ -14,7 +14,7 @@
 #include "proto/glue_error.h"
 #include "proto/status_macros.h"
 #include "proto/support/utf8.h"
-#include "server/aids/operation_traits.h"
+#include "server/calls/operation_traits.h"
 
 namespace gluepot::aids {
 namespace {
