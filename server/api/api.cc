@@ -69,7 +69,7 @@ absl::StatusOr<pb::Message*> ParseRequest(const Operation& operation, absl::stri
 
 // `subject` is set even if the request is not valid.
 absl::StatusOr<pb::Message*> ReadRequest(const Operation& operation, absl::string_view bytes, pb::Arena& arena,
-                                         aids::Subject& subject, catalog::Call& call) {
+                                         calls::Subject& subject, catalog::Call& call) {
   const auto read = [&](absl::string_view wire) -> absl::StatusOr<pb::Message*> {
     RETURN_IF_ERROR(validation::CheckSizes(*operation.method->input_type(), wire));
     ASSIGN_OR_RETURN(pb::Message* const request, ParseRequest(operation, wire, arena));
@@ -114,12 +114,12 @@ absl::Status Abridged(const absl::Status& error) {
 }
 
 aids::PolicyGuard GuardOf(const aids::AccessPolicy& policy, const catalog::Call& call, const Operation& operation,
-                          const aids::Subject& subject, const pb::Message& request) {
-  const std::optional<aids::Traits>& traits = operation.traits;
-  const aids::Effect effect = traits ? traits->effect : aids::Effect::kReads;
+                          const calls::Subject& subject, const pb::Message& request) {
+  const std::optional<calls::Traits>& traits = operation.traits;
+  const calls::Effect effect = traits ? traits->effect : calls::Effect::kReads;
   aids::Needs needs =
       traits ? aids::NeedsOf(*traits, subject, request) : aids::Needs{.actions = operation.table_actions(request)};
-  return {aids::FactsOf(policy, call, effect, request, catalog::kObjectKinds), std::move(needs)};
+  return {aids::FactsOf(policy, call, effect, request, glue::kObjectKinds), std::move(needs)};
 }
 
 using Handler = absl::FunctionRef<absl::StatusOr<catalog::Reply>(Backend&, const catalog::Call&, pb::Message&)>;
@@ -129,7 +129,7 @@ absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operatio
   const pb::MethodDescriptor& method = *operation.method;
   aids::LoggedCall logged{.start = absl::Now(),
                           .operation = operation.traits ? operation.traits->Name() : std::string(method.name())};
-  const aids::Subject& subject = logged.subject;
+  const calls::Subject& subject = logged.subject;
 
   // Identify.
   const absl::StatusOr<catalog::Caller> caller = Identify(backend, credentials);
@@ -150,10 +150,10 @@ absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operatio
     const auto run = [&] { return handler(backend, call, *request); };
 
     // Authorize.
-    RETURN_IF_ERROR(catalog::CheckCatalogId(call, aids::TextField(*request, "catalog_id")));
+    RETURN_IF_ERROR(catalog::CheckCatalogId(call, calls::TextField(*request, "catalog_id")));
     if (policy != nullptr) call.guard = &guard.emplace(GuardOf(*policy, call, operation, subject, *request));
     if (!operation.traits) return run();
-    const aids::Traits& traits = *operation.traits;
+    const calls::Traits& traits = *operation.traits;
     if (guard) RETURN_IF_ERROR(aids::Authorize(call, *guard, traits, subject, *request));
 
     // Faults.
@@ -161,7 +161,7 @@ absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operatio
     if (meets_faults) RETURN_IF_ERROR(aids::StrikeBefore(backend.faults, call, traits, subject));
     const std::optional<int64_t> seed = meets_faults ? backend.faults.AwkwardSeed(*caller) : std::nullopt;
     // Athena's listings of metadata are awkward through the Glue calls that they make.
-    const bool is_awkward = operation.IsOf(aids::kGlueService) && (seed || aids::ContinuesAwkwardListing(*request));
+    const bool is_awkward = operation.IsOf(calls::kGlueService) && (seed || aids::ContinuesAwkwardListing(*request));
 
     // Run.
     ASSIGN_OR_RETURN(
@@ -179,7 +179,7 @@ absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operatio
   if (reply.ok()) logged.scan = std::move(reply->scan);
   absl::Status outcome = reply.ok() ? operation.item_errors.Summarize(bytes, reply->bytes) : Abridged(reply.status());
   if (reply.ok()) outcome.Update(reply->setback);
-  const bool is_athenas_error = !reply.ok() && operation.IsOf(aids::kAthenaService);
+  const bool is_athenas_error = !reply.ok() && operation.IsOf(calls::kAthenaService);
   aids::LogCall(operation.traits ? &backend.log : nullptr, *caller, std::move(logged),
                 is_athenas_error ? athena::AsAthenaException(outcome) : outcome);
   if (!reply.ok()) return outcome;
@@ -205,7 +205,7 @@ absl::Span<const pb::MethodDescriptor* const> Methods() {
   static const auto methods = [] {
     std::vector<const pb::MethodDescriptor*> list;
     for (const Operation& operation : Operations()) {
-      if (!operation.IsOf(aids::kAthenaService)) list.push_back(operation.method);
+      if (!operation.IsOf(calls::kAthenaService)) list.push_back(operation.method);
     }
     return list;
   }();

@@ -40,10 +40,10 @@ struct Backend {
   aids::AccessPolicies policies;
   athena::Executions executions;
   athena::Sessions sessions = SessionsOn(*this);
-  catalog::Seed seed;
-  catalog::Leases leases;
-  catalog::WriteQueues writes;
-  catalog::IndexWorker indexes;
+  fixtures::Seed seed;
+  fixtures::Leases leases;
+  partitions::WriteQueues writes;
+  partitions::IndexWorker indexes;
   catalog::Jobs crawls;
 };
 

@@ -45,7 +45,7 @@ absl::StatusOr<v1::ResetCatalogResponse> ResetCatalog(const catalog::Call& call,
 
 absl::StatusOr<v1::RestoreSnapshotResponse> RestoreSnapshot(const catalog::Call& call,
                                                             v1::RestoreSnapshotRequest& request, Backend& backend) {
-  absl::StatusOr<v1::RestoreSnapshotResponse> response = catalog::RestoreSnapshot(call, request);
+  absl::StatusOr<v1::RestoreSnapshotResponse> response = fixtures::RestoreSnapshot(call, request);
   EndCrawls(backend, call.caller);
   if (response.ok()) RETURN_IF_ERROR(backend.indexes.ScheduleUnfinished(call.caller));
   return response;
@@ -53,7 +53,7 @@ absl::StatusOr<v1::RestoreSnapshotResponse> RestoreSnapshot(const catalog::Call&
 
 absl::StatusOr<v1::FinishImportResponse> FinishImport(const catalog::Call& call, v1::FinishImportRequest& request,
                                                       Backend& backend) {
-  absl::StatusOr<v1::FinishImportResponse> response = catalog::FinishImport(call, request, backend.leases);
+  absl::StatusOr<v1::FinishImportResponse> response = fixtures::FinishImport(call, request, backend.leases);
   EndCrawls(backend, call.caller);
   return response;
 }

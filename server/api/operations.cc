@@ -61,12 +61,12 @@ namespace {
 
 namespace pb = google::protobuf;
 
-using catalog::kConnectionKind;
-using catalog::kConnectionTypeKind;
-using catalog::kCrawlerKind;
 using catalog::Reply;
-using enum aids::Scope;
-using enum aids::Effect;
+using glue::kConnectionKind;
+using glue::kConnectionTypeKind;
+using glue::kCrawlerKind;
+using enum calls::Scope;
+using enum calls::Effect;
 
 Reply ToReply(const pb::Message& response) { return {catalog::Serialize(response)}; }
 
@@ -90,20 +90,20 @@ absl::StatusOr<Reply> RunHandler(Result (*handler)(const catalog::Call&, Request
 }
 
 // A row that named no resource would let every policy allow its operation.
-void CheckTraits(const aids::Traits& traits, const pb::Descriptor& request) {
-  const bool names_one = aids::RequestField(request, traits.named_by).exists();
+void CheckTraits(const calls::Traits& traits, const pb::Descriptor& request) {
+  const bool names_one = calls::RequestField(request, traits.named_by).exists();
   const bool is_sound =
       traits.scope == kObject ? names_one && traits.kind != nullptr : names_one || traits.named_by.empty();
   if (!is_sound) throw std::logic_error(absl::StrCat("The row for ", request.name(), " has no sound named_by or kind"));
 }
 
-absl::string_view ProtoServiceOf(const std::optional<aids::Traits>& traits) {
+absl::string_view ProtoServiceOf(const std::optional<calls::Traits>& traits) {
   if (!traits) return "gluepot.v1.Admin";
-  return traits->service == aids::kAthenaService ? "gluepot.athena_api.Athena" : "gluepot.v1.Glue";
+  return traits->service == calls::kAthenaService ? "gluepot.athena_api.Athena" : "gluepot.v1.Glue";
 }
 
 // A request's name is its RPC's with "Request" added.
-Operation MakeOperation(const pb::Message& request, std::optional<aids::Traits> traits, decltype(Operation::run) run) {
+Operation MakeOperation(const pb::Message& request, std::optional<calls::Traits> traits, decltype(Operation::run) run) {
   const pb::Descriptor& type = *request.GetDescriptor();
   const pb::MethodDescriptor* method = pb::DescriptorPool::generated_pool()->FindMethodByName(
       absl::StrCat(ProtoServiceOf(traits), ".", absl::StripSuffix(type.name(), "Request")));
@@ -112,12 +112,12 @@ Operation MakeOperation(const pb::Message& request, std::optional<aids::Traits> 
     CheckTraits(*traits, type);
     traits->operation = method->name();
   }
-  return {method, &request, traits, aids::SubjectFields(type, traits ? &*traits : nullptr), aids::ItemErrors(*method),
+  return {method, &request, traits, calls::SubjectFields(type, traits ? &*traits : nullptr), aids::ItemErrors(*method),
           run};
 }
 
 template <auto kHandler>
-Operation RowOf(const std::optional<aids::Traits>& traits) {
+Operation RowOf(const std::optional<calls::Traits>& traits) {
   return MakeOperation(decltype(RequestOf(kHandler))::default_instance(), traits,
                        [](Backend& backend, const catalog::Call& call, pb::Message& request) {
                          return RunHandler(kHandler, backend, call, request);
@@ -125,21 +125,22 @@ Operation RowOf(const std::optional<aids::Traits>& traits) {
 }
 
 template <auto kHandler>
-Operation Row(const aids::Traits& traits) {
+Operation Row(const calls::Traits& traits) {
   return RowOf<kHandler>(traits);
 }
 
 template <auto kHandler>
-Operation RegistryRow(aids::Effect effect, absl::string_view quota = {}) {
-  return Row<kHandler>({.scope = kLookedUp, .effect = effect, .quota = quota, .look_up = catalog::RegistryResources});
+Operation RegistryRow(calls::Effect effect, absl::string_view quota = {}) {
+  return Row<kHandler>({.scope = kLookedUp, .effect = effect, .quota = quota, .look_up = glue::RegistryResources});
 }
 
-constexpr aids::Traits kReadsWorkGroup{.scope = kLookedUp, .effect = kReads, .look_up = athena::WorkGroupResources};
-constexpr aids::Traits kReadsDataCatalog{.scope = kLookedUp, .effect = kReads, .look_up = athena::DataCatalogResources};
+constexpr calls::Traits kReadsWorkGroup{.scope = kLookedUp, .effect = kReads, .look_up = athena::WorkGroupResources};
+constexpr calls::Traits kReadsDataCatalog{
+    .scope = kLookedUp, .effect = kReads, .look_up = athena::DataCatalogResources};
 
 template <auto kHandler>
-Operation AthenaRow(const RestRoute& route, aids::Traits traits) {
-  traits.service = aids::kAthenaService;
+Operation AthenaRow(const RestRoute& route, calls::Traits traits) {
+  traits.service = calls::kAthenaService;
   Operation operation = Row<kHandler>(traits);
   operation.route = route;
   return operation;
@@ -171,7 +172,7 @@ absl::StatusOr<v1::AddFaultResponse> AddFaultToAnyOperation(const catalog::Call&
                                                             aids::FaultBoard& board) {
   std::vector<aids::Strikable> strikable;
   for (const Operation& operation : Operations()) {
-    const aids::SubjectFields& fields = operation.subject_fields;
+    const calls::SubjectFields& fields = operation.subject_fields;
     if (operation.traits) strikable.push_back({*operation.traits, fields.names_database(), fields.names_table()});
   }
   return aids::AddFault(call, request, board, strikable);
@@ -181,70 +182,66 @@ absl::StatusOr<v1::AddFaultResponse> AddFaultToAnyOperation(const catalog::Call&
 
 absl::Span<const Operation> Operations() {
   static const std::vector<Operation> operations = {
-      Row<catalog::CreateDatabase>(
+      Row<glue::CreateDatabase>(
           {.scope = kDatabase, .effect = kCommits, .named_by = "database_input.name", .quota = "DATABASE"}),
-      Row<catalog::GetDatabase>({kDatabase, kReads, "name"}),
-      Row<catalog::GetDatabases>({.scope = kCatalog, .effect = kReads, .listed = aids::Listed::kDatabases}),
-      Row<catalog::UpdateDatabase>({kDatabase, kCommits, "name"}),
-      Row<catalog::DeleteDatabase>({kDatabaseAndContents, kCommits, "name"}),
+      Row<glue::GetDatabase>({kDatabase, kReads, "name"}),
+      Row<glue::GetDatabases>({.scope = kCatalog, .effect = kReads, .listed = calls::Listed::kDatabases}),
+      Row<glue::UpdateDatabase>({kDatabase, kCommits, "name"}),
+      Row<glue::DeleteDatabase>({kDatabaseAndContents, kCommits, "name"}),
 
       Row<lake::CreateTable>({.scope = kTable, .effect = kCommits, .named_by = "table_input.name", .quota = "TABLE"}),
       Row<lake::GetTable>({kTable, kReads, "name"}),
-      Row<catalog::GetTables>({.scope = kDatabase, .effect = kReads, .listed = aids::Listed::kTables}),
+      Row<glue::GetTables>({.scope = kDatabase, .effect = kReads, .listed = calls::Listed::kTables}),
       Row<lake::UpdateTable>(
           {.scope = kTable, .effect = kCommits, .named_by = "table_input.name", .quota = "TABLE_VERSION"}),
-      Row<catalog::DeleteTable>({kTable, kCommits, "name"}),
+      Row<glue::DeleteTable>({kTable, kCommits, "name"}),
 
-      Row<catalog::CreatePartition>({.scope = kTable, .effect = kWrites, .quota = "PARTITION"}),
-      Row<catalog::GetPartition>({kTable, kReads}),
-      Row<catalog::GetPartitions>({kTable, kReads}),
-      Row<catalog::UpdatePartition>({kTable, kWrites}),
-      Row<catalog::DeletePartition>({kTable, kWrites}),
-      Row<catalog::BatchCreatePartition>(
+      Row<glue::CreatePartition>({.scope = kTable, .effect = kWrites, .quota = "PARTITION"}),
+      Row<glue::GetPartition>({kTable, kReads}),
+      Row<glue::GetPartitions>({kTable, kReads}),
+      Row<glue::UpdatePartition>({kTable, kWrites}),
+      Row<glue::DeletePartition>({kTable, kWrites}),
+      Row<glue::BatchCreatePartition>(
           {.scope = kTable, .effect = kCommits, .quota = "PARTITION", .batches_partitions = true}),
-      Row<catalog::BatchGetPartition>({kTable, kReads}),
-      Row<catalog::BatchUpdatePartition>({kTable, kCommits}),
-      Row<catalog::BatchDeletePartition>({kTable, kCommits}),
+      Row<glue::BatchGetPartition>({kTable, kReads}),
+      Row<glue::BatchUpdatePartition>({kTable, kCommits}),
+      Row<glue::BatchDeletePartition>({kTable, kCommits}),
 
       // The AWS CDK grants UpdateTable as well to the role that creates and deletes its indexes.
-      Row<catalog::CreatePartitionIndex>({.scope = kTable,
-                                          .effect = kWrites,
-                                          .action_too = "UpdateTable",
-                                          .starts = aids::Starts::kIndex,
-                                          .quota = "PARTITION_INDEX"}),
-      Row<catalog::GetPartitionIndexes>({.scope = kTable, .effect = kReads, .order = aids::Order::kFixed}),
-      Row<catalog::DeletePartitionIndex>({.scope = kTable, .effect = kWrites, .action_too = "UpdateTable"}),
+      Row<glue::CreatePartitionIndex>({.scope = kTable,
+                                       .effect = kWrites,
+                                       .action_too = "UpdateTable",
+                                       .starts = calls::Starts::kIndex,
+                                       .quota = "PARTITION_INDEX"}),
+      Row<glue::GetPartitionIndexes>({.scope = kTable, .effect = kReads, .order = calls::Order::kFixed}),
+      Row<glue::DeletePartitionIndex>({.scope = kTable, .effect = kWrites, .action_too = "UpdateTable"}),
 
-      Row<catalog::GetTableVersion>({kTable, kReads}),
-      Row<catalog::GetTableVersions>({.scope = kTable, .effect = kReads, .order = aids::Order::kFixed}),
-      Row<catalog::DeleteTableVersion>({kTable, kWrites}),
-      Row<catalog::BatchDeleteTableVersion>({kTable, kWrites}),
+      Row<glue::GetTableVersion>({kTable, kReads}),
+      Row<glue::GetTableVersions>({.scope = kTable, .effect = kReads, .order = calls::Order::kFixed}),
+      Row<glue::DeleteTableVersion>({kTable, kWrites}),
+      Row<glue::BatchDeleteTableVersion>({kTable, kWrites}),
 
-      Row<catalog::BatchDeleteTable>({kTable, kCommits, "tables_to_delete"}),
-      Row<catalog::SearchTables>({.scope = kCatalog,
-                                  .effect = kReads,
-                                  .listed = aids::Listed::kTables,
-                                  .order = aids::Order::kIfSortCriteria}),
+      Row<glue::BatchDeleteTable>({kTable, kCommits, "tables_to_delete"}),
+      Row<glue::SearchTables>({.scope = kCatalog,
+                               .effect = kReads,
+                               .listed = calls::Listed::kTables,
+                               .order = calls::Order::kIfSortCriteria}),
 
       // Glue's API reference names these actions.
-      Row<catalog::UpdateColumnStatisticsForTable>(
-          {.scope = kTable, .effect = kWrites, .action_instead = "UpdateTable"}),
-      Row<catalog::GetColumnStatisticsForTable>({.scope = kTable, .effect = kReads, .action_instead = "GetTable"}),
-      Row<catalog::DeleteColumnStatisticsForTable>(
-          {.scope = kTable, .effect = kWrites, .action_instead = "DeleteTable"}),
-      Row<catalog::UpdateColumnStatisticsForPartition>(
+      Row<glue::UpdateColumnStatisticsForTable>({.scope = kTable, .effect = kWrites, .action_instead = "UpdateTable"}),
+      Row<glue::GetColumnStatisticsForTable>({.scope = kTable, .effect = kReads, .action_instead = "GetTable"}),
+      Row<glue::DeleteColumnStatisticsForTable>({.scope = kTable, .effect = kWrites, .action_instead = "DeleteTable"}),
+      Row<glue::UpdateColumnStatisticsForPartition>(
           {.scope = kTable, .effect = kWrites, .action_instead = "UpdatePartition"}),
-      Row<catalog::GetColumnStatisticsForPartition>(
-          {.scope = kTable, .effect = kReads, .action_instead = "GetPartition"}),
-      Row<catalog::DeleteColumnStatisticsForPartition>(
+      Row<glue::GetColumnStatisticsForPartition>({.scope = kTable, .effect = kReads, .action_instead = "GetPartition"}),
+      Row<glue::DeleteColumnStatisticsForPartition>(
           {.scope = kTable, .effect = kWrites, .action_instead = "DeletePartition"}),
 
-      Row<catalog::CreateUserDefinedFunction>(
-          {.scope = kFunction, .effect = kWrites, .quota = "USER_DEFINED_FUNCTION"}),
-      Row<catalog::GetUserDefinedFunction>({kFunction, kReads}),
-      Row<catalog::UpdateUserDefinedFunction>({kFunction, kWrites}),
-      Row<catalog::DeleteUserDefinedFunction>({kFunction, kWrites}),
-      Row<catalog::GetUserDefinedFunctions>({.scope = kDatabase, .effect = kReads, .listed = aids::Listed::kFunctions}),
+      Row<glue::CreateUserDefinedFunction>({.scope = kFunction, .effect = kWrites, .quota = "USER_DEFINED_FUNCTION"}),
+      Row<glue::GetUserDefinedFunction>({kFunction, kReads}),
+      Row<glue::UpdateUserDefinedFunction>({kFunction, kWrites}),
+      Row<glue::DeleteUserDefinedFunction>({kFunction, kWrites}),
+      Row<glue::GetUserDefinedFunctions>({.scope = kDatabase, .effect = kReads, .listed = calls::Listed::kFunctions}),
 
       Row<crawler::CreateCrawler>(
           {.scope = kObject, .effect = kWrites, .named_by = "name", .kind = &kCrawlerKind, .quota = "CRAWLER"}),
@@ -258,92 +255,92 @@ absl::Span<const Operation> Operations() {
                                   .effect = kWrites,
                                   .named_by = "name",
                                   .kind = &kCrawlerKind,
-                                  .starts = aids::Starts::kCrawl}),
+                                  .starts = calls::Starts::kCrawl}),
       Row<crawler::StopCrawler>({kObject, kWrites, "name", &kCrawlerKind}),
       Row<crawler::GetCrawlerMetrics>({kEverything, kReads}),
       Row<crawler::ListCrawls>({.scope = kObject,
                                 .effect = kReads,
                                 .named_by = "crawler_name",
                                 .kind = &kCrawlerKind,
-                                .order = aids::Order::kFixed}),
+                                .order = calls::Order::kFixed}),
       Row<crawler::UpdateCrawlerSchedule>({kEverything, kWrites}),
       Row<crawler::StartCrawlerSchedule>({kEverything, kWrites}),
       Row<crawler::StopCrawlerSchedule>({kEverything, kWrites}),
 
-      Row<catalog::CreateClassifier>({kEverything, kWrites}),
-      Row<catalog::GetClassifier>({kEverything, kReads}),
-      Row<catalog::GetClassifiers>({kEverything, kReads}),
-      Row<catalog::UpdateClassifier>({kEverything, kWrites}),
-      Row<catalog::DeleteClassifier>({kEverything, kWrites}),
+      Row<glue::CreateClassifier>({kEverything, kWrites}),
+      Row<glue::GetClassifier>({kEverything, kReads}),
+      Row<glue::GetClassifiers>({kEverything, kReads}),
+      Row<glue::UpdateClassifier>({kEverything, kWrites}),
+      Row<glue::DeleteClassifier>({kEverything, kWrites}),
 
-      Row<catalog::TagResource>({kResourceArn, kWrites}),
-      Row<catalog::UntagResource>({kResourceArn, kWrites}),
-      Row<catalog::GetTags>({kResourceArn, kReads}),
+      Row<glue::TagResource>({kResourceArn, kWrites}),
+      Row<glue::UntagResource>({kResourceArn, kWrites}),
+      Row<glue::GetTags>({kResourceArn, kReads}),
 
-      Row<catalog::CreateConnection>({.scope = kObject,
-                                      .effect = kWrites,
-                                      .named_by = "connection_input.name",
-                                      .kind = &kConnectionKind,
-                                      .quota = "CONNECTION"}),
-      Row<catalog::GetConnection>({kObject, kReads, "name", &kConnectionKind}),
-      Row<catalog::GetConnections>({.scope = kCatalog, .effect = kReads, .listed = aids::Listed::kConnections}),
-      Row<catalog::UpdateConnection>({kObject, kWrites, "name", &kConnectionKind}),
-      Row<catalog::DeleteConnection>({kObject, kWrites, "connection_name", &kConnectionKind}),
-      Row<catalog::BatchDeleteConnection>({kObject, kWrites, "connection_name_list", &kConnectionKind}),
-      Row<catalog::RegisterConnectionType>({.scope = kObject,
-                                            .effect = kWrites,
-                                            .named_by = "connection_type",
-                                            .kind = &kConnectionTypeKind,
-                                            .quota = "CONNECTION_TYPE"}),
-      Row<catalog::DescribeConnectionType>({kObject, kReads, "connection_type", &kConnectionTypeKind}),
-      Row<catalog::ListConnectionTypes>({kEverything, kReads}),
-      Row<catalog::DeleteConnectionType>({kObject, kWrites, "connection_type", &kConnectionTypeKind}),
-      Row<catalog::TestConnection>({.scope = kEverything, .effect = kReads, .quota = "CONNECTION_TEST"}),
-      Row<catalog::ListEntities>({kObject, kReads, "connection_name", &kConnectionKind}),
-      Row<catalog::DescribeEntity>({kObject, kReads, "connection_name", &kConnectionKind}),
-      Row<catalog::GetEntityRecords>({kObject, kReads, "connection_name", &kConnectionKind}),
+      Row<glue::CreateConnection>({.scope = kObject,
+                                   .effect = kWrites,
+                                   .named_by = "connection_input.name",
+                                   .kind = &kConnectionKind,
+                                   .quota = "CONNECTION"}),
+      Row<glue::GetConnection>({kObject, kReads, "name", &kConnectionKind}),
+      Row<glue::GetConnections>({.scope = kCatalog, .effect = kReads, .listed = calls::Listed::kConnections}),
+      Row<glue::UpdateConnection>({kObject, kWrites, "name", &kConnectionKind}),
+      Row<glue::DeleteConnection>({kObject, kWrites, "connection_name", &kConnectionKind}),
+      Row<glue::BatchDeleteConnection>({kObject, kWrites, "connection_name_list", &kConnectionKind}),
+      Row<glue::RegisterConnectionType>({.scope = kObject,
+                                         .effect = kWrites,
+                                         .named_by = "connection_type",
+                                         .kind = &kConnectionTypeKind,
+                                         .quota = "CONNECTION_TYPE"}),
+      Row<glue::DescribeConnectionType>({kObject, kReads, "connection_type", &kConnectionTypeKind}),
+      Row<glue::ListConnectionTypes>({kEverything, kReads}),
+      Row<glue::DeleteConnectionType>({kObject, kWrites, "connection_type", &kConnectionTypeKind}),
+      Row<glue::TestConnection>({.scope = kEverything, .effect = kReads, .quota = "CONNECTION_TEST"}),
+      Row<glue::ListEntities>({kObject, kReads, "connection_name", &kConnectionKind}),
+      Row<glue::DescribeEntity>({kObject, kReads, "connection_name", &kConnectionKind}),
+      Row<glue::GetEntityRecords>({kObject, kReads, "connection_name", &kConnectionKind}),
 
-      RegistryRow<catalog::CreateRegistry>(kCommits, "REGISTRY"),
-      RegistryRow<catalog::GetRegistry>(kReads),
-      RegistryRow<catalog::ListRegistries>(kReads),
-      RegistryRow<catalog::UpdateRegistry>(kCommits),
-      RegistryRow<catalog::DeleteRegistry>(kCommits),
-      RegistryRow<catalog::CreateSchema>(kCommits, "SCHEMA"),
-      RegistryRow<catalog::GetSchema>(kReads),
-      RegistryRow<catalog::ListSchemas>(kReads),
-      RegistryRow<catalog::UpdateSchema>(kCommits),
-      RegistryRow<catalog::DeleteSchema>(kCommits),
-      RegistryRow<catalog::RegisterSchemaVersion>(kCommits, "SCHEMA_VERSION"),
-      RegistryRow<catalog::GetSchemaVersion>(kReads),
-      RegistryRow<catalog::GetSchemaByDefinition>(kReads),
-      RegistryRow<catalog::ListSchemaVersions>(kReads),
-      RegistryRow<catalog::DeleteSchemaVersions>(kCommits),
-      RegistryRow<catalog::CheckSchemaVersionValidity>(kReads),
-      RegistryRow<catalog::GetSchemaVersionsDiff>(kReads),
-      RegistryRow<catalog::PutSchemaVersionMetadata>(kWrites, "SCHEMA_VERSION_METADATA"),
-      RegistryRow<catalog::QuerySchemaVersionMetadata>(kReads),
-      RegistryRow<catalog::RemoveSchemaVersionMetadata>(kWrites),
+      RegistryRow<glue::CreateRegistry>(kCommits, "REGISTRY"),
+      RegistryRow<glue::GetRegistry>(kReads),
+      RegistryRow<glue::ListRegistries>(kReads),
+      RegistryRow<glue::UpdateRegistry>(kCommits),
+      RegistryRow<glue::DeleteRegistry>(kCommits),
+      RegistryRow<glue::CreateSchema>(kCommits, "SCHEMA"),
+      RegistryRow<glue::GetSchema>(kReads),
+      RegistryRow<glue::ListSchemas>(kReads),
+      RegistryRow<glue::UpdateSchema>(kCommits),
+      RegistryRow<glue::DeleteSchema>(kCommits),
+      RegistryRow<glue::RegisterSchemaVersion>(kCommits, "SCHEMA_VERSION"),
+      RegistryRow<glue::GetSchemaVersion>(kReads),
+      RegistryRow<glue::GetSchemaByDefinition>(kReads),
+      RegistryRow<glue::ListSchemaVersions>(kReads),
+      RegistryRow<glue::DeleteSchemaVersions>(kCommits),
+      RegistryRow<glue::CheckSchemaVersionValidity>(kReads),
+      RegistryRow<glue::GetSchemaVersionsDiff>(kReads),
+      RegistryRow<glue::PutSchemaVersionMetadata>(kWrites, "SCHEMA_VERSION_METADATA"),
+      RegistryRow<glue::QuerySchemaVersionMetadata>(kReads),
+      RegistryRow<glue::RemoveSchemaVersionMetadata>(kWrites),
 
-      Row<catalog::GetCatalog>({kCatalog, kReads}),
-      Row<catalog::GetCatalogs>({kCatalog, kReads}),
-      Row<catalog::CreateCatalog>({.scope = kCatalog, .effect = kCommits, .quota = "CATALOG"}),
-      Row<catalog::UpdateCatalog>({kCatalog, kCommits}),
-      Row<catalog::DeleteCatalog>({kCatalog, kCommits}),
+      Row<glue::GetCatalog>({kCatalog, kReads}),
+      Row<glue::GetCatalogs>({kCatalog, kReads}),
+      Row<glue::CreateCatalog>({.scope = kCatalog, .effect = kCommits, .quota = "CATALOG"}),
+      Row<glue::UpdateCatalog>({kCatalog, kCommits}),
+      Row<glue::DeleteCatalog>({kCatalog, kCommits}),
 
-      Row<catalog::CreateTableOptimizer>({kTable, kWrites}),
-      Row<catalog::GetTableOptimizer>({kTable, kReads}),
-      Row<catalog::UpdateTableOptimizer>({kTable, kCommits}),
-      Row<catalog::DeleteTableOptimizer>({kTable, kWrites}),
-      Row<catalog::BatchGetTableOptimizer>({kCatalog, kReads}),
-      Row<catalog::ListTableOptimizerRuns>({kTable, kReads}),
+      Row<glue::CreateTableOptimizer>({kTable, kWrites}),
+      Row<glue::GetTableOptimizer>({kTable, kReads}),
+      Row<glue::UpdateTableOptimizer>({kTable, kCommits}),
+      Row<glue::DeleteTableOptimizer>({kTable, kWrites}),
+      Row<glue::BatchGetTableOptimizer>({kCatalog, kReads}),
+      Row<glue::ListTableOptimizerRuns>({kTable, kReads}),
 
-      Row<catalog::PutResourcePolicy>({kCatalog, kWrites}),
-      Row<catalog::GetResourcePolicy>({kCatalog, kReads}),
-      Row<catalog::GetResourcePolicies>({kCatalog, kReads}),
-      Row<catalog::DeleteResourcePolicy>({kCatalog, kWrites}),
-      Row<catalog::PutDataCatalogEncryptionSettings>({kCatalog, kWrites}),
-      Row<catalog::GetDataCatalogEncryptionSettings>({kCatalog, kReads}),
-      Row<catalog::GetCatalogImportStatus>({kCatalog, kReads}),
+      Row<glue::PutResourcePolicy>({kCatalog, kWrites}),
+      Row<glue::GetResourcePolicy>({kCatalog, kReads}),
+      Row<glue::GetResourcePolicies>({kCatalog, kReads}),
+      Row<glue::DeleteResourcePolicy>({kCatalog, kWrites}),
+      Row<glue::PutDataCatalogEncryptionSettings>({kCatalog, kWrites}),
+      Row<glue::GetDataCatalogEncryptionSettings>({kCatalog, kReads}),
+      Row<glue::GetCatalogImportStatus>({kCatalog, kReads}),
 
       AthenaRow<athena::StartQueryExecution>(
           {"POST", "query-executions"},
@@ -367,7 +364,7 @@ absl::Span<const Operation> Operations() {
 
       AdminRow<lake::DescribeIcebergTable>(),
       AdminRow<lake::ExplainPartitions>(ReadsPartitions),
-      AdminRow<catalog::CheckCatalogs>(),
+      AdminRow<recovery::CheckCatalogs>(),
 
       AdminRow<lake::RepairTable>(RepairsPartitions),
       AdminRow<lake::ProjectPartitions>(),
@@ -379,13 +376,13 @@ absl::Span<const Operation> Operations() {
       AdminRow<RunSql>(),
       AdminRow<lake::ExplainSql>(ReadsPartitions),
 
-      AdminRow<catalog::ListCatalogs>(),
+      AdminRow<fixtures::ListCatalogs>(),
       AdminRow<ResetCatalog>(),
 
-      AdminRow<catalog::SaveSnapshot>(),
+      AdminRow<fixtures::SaveSnapshot>(),
       AdminRow<RestoreSnapshot>(),
-      AdminRow<catalog::ListSnapshots>(),
-      AdminRow<catalog::DeleteSnapshot>(),
+      AdminRow<fixtures::ListSnapshots>(),
+      AdminRow<fixtures::DeleteSnapshot>(),
 
       AdminRow<AddFaultToAnyOperation>(),
       AdminRow<aids::ListFaults>(),
@@ -399,10 +396,10 @@ absl::Span<const Operation> Operations() {
       AdminRow<aids::ClearAccessPolicy>(),
       AdminRow<aids::ListAccessPolicies>(),
 
-      AdminRow<catalog::ExportCatalog>(),
+      AdminRow<fixtures::ExportCatalog>(),
       AdminRow<api::StageImport>(),
       AdminRow<FinishImport>(),
-      AdminRow<catalog::AbandonImport>(),
+      AdminRow<fixtures::AbandonImport>(),
   };
   return operations;
 }

@@ -20,8 +20,8 @@ struct Operation {
   const google::protobuf::MethodDescriptor* method;
   const google::protobuf::Message* request_prototype;
   // Only AWS's operations have them, and they name its service. Ours meet no fault, and are not in the request log.
-  std::optional<aids::Traits> traits;
-  aids::SubjectFields subject_fields;
+  std::optional<calls::Traits> traits;
+  calls::SubjectFields subject_fields;
   aids::ItemErrors item_errors;
   // Takes a request made from the prototype.
   absl::StatusOr<catalog::Reply> (*run)(Backend& backend, const catalog::Call& call,

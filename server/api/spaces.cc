@@ -22,7 +22,7 @@ constexpr char kNoFilesCause[] = "a space, which --gluepot-url uses, has no acce
 constexpr char kNoFilesCure[] = "Run tests that need data files on a server of their own, as pytest does by default.";
 
 // Is in `count` for as long as it lives.
-struct Space : catalog::Leased {
+struct Space : fixtures::Leased {
   explicit Space(std::atomic<int>& spaces) : count(spaces), is_over_limit(++count > Spaces::kLimit) {}
   ~Space() override {
     backend.reset();

@@ -40,7 +40,7 @@ class Spaces {
 
  private:
   std::atomic<int> count_ = 0;
-  catalog::Leases leases_;  // Last, since its spaces leave the count as they end.
+  fixtures::Leases leases_;  // Last, since its spaces leave the count as they end.
 };
 
 }  // namespace gluepot::api

@@ -70,7 +70,7 @@ absl::StatusOr<v1::StageImportResponse> StageImport(const catalog::Call& call, v
                                                     Backend& backend) {
   v1::StageImportResponse all;
   RETURN_IF_ERROR(ExpandScripts(call, backend.lake, request, [&](v1::StageImportRequest& part) -> absl::Status {
-    ASSIGN_OR_RETURN(const v1::StageImportResponse staged, catalog::StageImport(call, part, backend.leases));
+    ASSIGN_OR_RETURN(const v1::StageImportResponse staged, fixtures::StageImport(call, part, backend.leases));
     part.set_import_id(staged.import_id());
     all.MergeFrom(staged);
     return absl::OkStatus();

@@ -24,7 +24,7 @@ absl::Status DropIfEmpty(const Session& session, const v1::DeleteDatabaseRequest
                        absl::StrCat("With CASCADE its ", contents, " are dropped too."));
   };
   return session.invoke_as(
-      request, [&](const catalog::Call& call) { return catalog::DeleteEmptyDatabase(call, request.name(), refuse); });
+      request, [&](const catalog::Call& call) { return glue::DeleteEmptyDatabase(call, request.name(), refuse); });
 }
 
 }  // namespace
@@ -51,7 +51,7 @@ absl::Status Run(const Target& target, const sql::AlterDatabase& alter, Result& 
   merge(*update.mutable_database_input());
   // What was read is not written back: it may be stale by now, or be a link's own properties and not its target's.
   return target.session.invoke_as(
-      update, [&](const catalog::Call& call) { return catalog::EditDatabase(call, alter.name, merge); });
+      update, [&](const catalog::Call& call) { return glue::EditDatabase(call, alter.name, merge); });
 }
 
 absl::Status Run(const Target& target, const sql::DropDatabase& drop, Result& /*result*/) {
@@ -65,7 +65,7 @@ absl::Status Run(const Target& target, const sql::DropDatabase& drop, Result& /*
 
 absl::Status Run(const Target& target, const sql::ShowDatabases& show, Result& result) {
   result.columns = {"database_name"};
-  ASSIGN_OR_RETURN(const auto pattern, catalog::NamePattern::FromGlobOrRegex(show.pattern));
+  ASSIGN_OR_RETURN(const auto pattern, glue::NamePattern::FromGlobOrRegex(show.pattern));
   return target.session.ForEachPage<v1::GetDatabasesResponse>(v1::GetDatabasesRequest(), [&](const auto& page) {
     for (const v1::Database& database : page.database_list()) {
       if (pattern.Matches(database.name())) result.rows.push_back(database.name());

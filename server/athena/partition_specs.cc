@@ -112,7 +112,7 @@ absl::Status EditPartition(const Target& target, const v1::Table& table, const s
   RETURN_IF_ERROR(edit(*request.mutable_partition_input()));
   // UpdatePartition takes no version, so the edit is made again under the lock, and no other writer's change is lost.
   return target.session.invoke_as(request, [&](const catalog::Call& call) {
-    return catalog::EditPartition(call, {target.database, target.table}, partition.values(), edit);
+    return glue::EditPartition(call, {target.database, target.table}, partition.values(), edit);
   });
 }
 

@@ -21,7 +21,7 @@ template <class Request, class Item, class List, class Apply>
 WriteOutcome WriteAtOnce(const Target& target, absl::Span<const Item> items, size_t per_call, List list, Apply apply) {
   const auto write = [&](const catalog::Call& call) -> absl::Status {
     ASSIGN_OR_RETURN(catalog::LockedTable open, catalog::WriteTable(call, {target.database, target.table}));
-    catalog::PartitionWriter writer(open.transaction, std::move(open.table));
+    partitions::PartitionWriter writer(open.transaction, std::move(open.table));
     for (const Item& item : items) {
       if (call.caller_gone()) return catalog::CallerGone();
       RETURN_IF_ERROR(apply(item, writer));
@@ -63,13 +63,13 @@ WriteOutcome CreatePartitions(const Target& target, const v1::Table& table, absl
   *whole.mutable_storage_descriptor() = table.storage_descriptor();
   whole.mutable_storage_descriptor()->clear_additional_locations();  // Or each would read the table's again.
   v1::PartitionInput lean = whole;
-  const std::string columns = catalog::TakeColumns(lean);
+  const std::string columns = glue::TakeColumns(lean);
 
   const auto list = [&](const NewPartition& partition, v1::BatchCreatePartitionRequest& request) {
     FillIn(partition, whole);
     *request.add_partition_input_list() = whole;
   };
-  const auto add = [&](const NewPartition& partition, catalog::PartitionWriter& writer) {
+  const auto add = [&](const NewPartition& partition, partitions::PartitionWriter& writer) {
     FillIn(partition, lean);
     absl::Status status = writer.Add(lean, columns);
     if (status.ok()) on_created(&partition - partitions.data());
@@ -85,7 +85,7 @@ absl::Status DeletePartitions(const Target& target, absl::Span<const Values> par
   const auto list = [](const Values& values, v1::BatchDeletePartitionRequest& request) {
     *request.add_partitions_to_delete()->mutable_values() = values;
   };
-  const auto remove = [](const Values& values, catalog::PartitionWriter& writer) {
+  const auto remove = [](const Values& values, partitions::PartitionWriter& writer) {
     const absl::Status status = writer.Remove(values, catalog::kCannotFindPartition);
     return IsMissing(status) ? absl::OkStatus() : status;
   };

@@ -8,13 +8,13 @@ namespace gluepot::athena {
 
 absl::StatusOr<std::vector<std::string>> WorkGroupResources(const catalog::Call& /*call*/,
                                                             const google::protobuf::Message& request) {
-  const std::string name = aids::TextField(request, "work_group");
+  const std::string name = calls::TextField(request, "work_group");
   return std::vector{absl::StrCat("workgroup/", name.empty() ? kPrimary : name)};
 }
 
 absl::StatusOr<std::vector<std::string>> DataCatalogResources(const catalog::Call& /*call*/,
                                                               const google::protobuf::Message& request) {
-  const std::string name = aids::TextField(request, "catalog_name");
+  const std::string name = calls::TextField(request, "catalog_name");
   // The name is taken in any case, and no spelling may get past a Deny.
   return std::vector{absl::StrCat("datacatalog/", CheckDataCatalog(name).ok() ? "AwsDataCatalog" : name)};
 }

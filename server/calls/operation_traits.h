@@ -17,7 +17,7 @@ struct Call;
 struct ObjectKind;
 }  // namespace gluepot::catalog
 
-namespace gluepot::aids {
+namespace gluepot::calls {
 
 // As IAM names them, in actions and in ARNs.
 inline constexpr absl::string_view kGlueService = "glue";
@@ -76,4 +76,4 @@ struct Traits {
   absl::string_view operation;
 };
 
-}  // namespace gluepot::aids
+}  // namespace gluepot::calls

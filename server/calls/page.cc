@@ -5,7 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "proto/codec/wire.h"
 
-namespace gluepot::aids {
+namespace gluepot::calls {
 
 Page::Page(const google::protobuf::Descriptor& type, absl::string_view reply) {
   for (int i = type.field_count() - 1; i >= 0; --i) {
@@ -43,4 +43,4 @@ std::string TextIn(absl::string_view message, int field_number) {
   return absl::StrJoin(TextsIn(message, field_number), "");
 }
 
-}  // namespace gluepot::aids
+}  // namespace gluepot::calls

@@ -10,7 +10,7 @@ namespace google::protobuf {
 class Descriptor;
 }
 
-namespace gluepot::aids {
+namespace gluepot::calls {
 
 class Page {
  public:
@@ -33,4 +33,4 @@ std::vector<absl::string_view> TextsIn(absl::string_view message, int field_numb
 // The same for a field that has at most one.
 std::string TextIn(absl::string_view message, int field_number);
 
-}  // namespace gluepot::aids
+}  // namespace gluepot::calls

@@ -8,7 +8,7 @@
 #include "absl/strings/str_split.h"
 #include "proto/support/fold_name.h"
 
-namespace gluepot::aids {
+namespace gluepot::calls {
 namespace {
 
 namespace pb = google::protobuf;
@@ -67,4 +67,4 @@ Subject SubjectFields::Read(const pb::Message& request) const {
   return subject;
 }
 
-}  // namespace gluepot::aids
+}  // namespace gluepot::calls

@@ -12,7 +12,7 @@ class FieldDescriptor;
 class Message;
 }  // namespace google::protobuf
 
-namespace gluepot::aids {
+namespace gluepot::calls {
 
 // As the request spells it. Each is empty where the request lacks it.
 struct Subject {
@@ -63,4 +63,4 @@ class SubjectFields {
   RequestField expression_;
 };
 
-}  // namespace gluepot::aids
+}  // namespace gluepot::calls

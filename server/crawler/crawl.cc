@@ -11,11 +11,11 @@
 namespace gluepot::crawler {
 namespace {
 
-absl::Status Crawl(const catalog::Call& call, const lake::Lake& lake, const catalog::Crawler& crawler,
+absl::Status Crawl(const catalog::Call& call, const lake::Lake& lake, const glue::Crawler& crawler,
                    const std::stop_token& stop, Report& report) {
   RETURN_IF_ERROR(CheckSupported(crawler.definition));
   ASSIGN_OR_RETURN(const auto store, lake.StoreFor(call));
-  ASSIGN_OR_RETURN(const auto configuration, catalog::ConfigurationOf(crawler.definition));
+  ASSIGN_OR_RETURN(const auto configuration, glue::ConfigurationOf(crawler.definition));
   ASSIGN_OR_RETURN(const internal::CrawlHistory history, HistoryOf(crawler));
   const Definitions definitions(crawler.definition, configuration, history.crawls().rbegin()->id());
   Publisher publisher(call, *store, crawler, definitions, report);
@@ -35,7 +35,7 @@ absl::Status Crawl(const catalog::Call& call, const lake::Lake& lake, const cata
   return publisher.CheckTablesRemain();
 }
 
-absl::Status CrawlOrCatch(const catalog::Call& call, const lake::Lake& lake, const catalog::Crawler& crawler,
+absl::Status CrawlOrCatch(const catalog::Call& call, const lake::Lake& lake, const glue::Crawler& crawler,
                           const std::stop_token& stop, Report& report) {
   try {
     return Crawl(call, lake, crawler, stop, report);
@@ -44,11 +44,10 @@ absl::Status CrawlOrCatch(const catalog::Call& call, const lake::Lake& lake, con
   }
 }
 
-absl::Status StoreOutcome(const catalog::Call& call, const catalog::Crawler& started, const absl::Status& outcome,
+absl::Status StoreOutcome(const catalog::Call& call, const glue::Crawler& started, const absl::Status& outcome,
                           const Report& report) {
   ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
-  ASSIGN_OR_RETURN(std::optional<catalog::Crawler> current,
-                   catalog::Crawler::Find(transaction, started.definition.name()));
+  ASSIGN_OR_RETURN(std::optional<glue::Crawler> current, glue::Crawler::Find(transaction, started.definition.name()));
   if (!current || current->record.job_id() != started.record.job_id()) return absl::OkStatus();
   RETURN_IF_ERROR(EndCrawl(outcome, report.counts(), *current));
   RETURN_IF_ERROR(KeepReport(transaction, *current, report.ToStore()));
@@ -59,7 +58,7 @@ absl::Status StoreOutcome(const catalog::Call& call, const catalog::Crawler& sta
 }  // namespace
 
 void RunCrawl(catalog::Catalog& catalog, const catalog::Caller& caller, const lake::Lake& lake,
-              const catalog::Crawler& crawler, const std::stop_token& stop, catalog::Progress& progress) {
+              const glue::Crawler& crawler, const std::stop_token& stop, catalog::Progress& progress) {
   const auto is_stopped = [&] { return stop.stop_requested(); };
   const catalog::Call call{catalog, caller, is_stopped};
   Report report(crawler.definition.name(), progress);

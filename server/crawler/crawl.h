@@ -11,6 +11,6 @@ namespace gluepot::crawler {
 
 // Reads all that the targets hold before it writes any table. Ends by storing LastCrawl and its report.
 void RunCrawl(catalog::Catalog& catalog, const catalog::Caller& caller, const lake::Lake& lake,
-              const catalog::Crawler& crawler, const std::stop_token& stop, catalog::Progress& progress);
+              const glue::Crawler& crawler, const std::stop_token& stop, catalog::Progress& progress);
 
 }  // namespace gluepot::crawler

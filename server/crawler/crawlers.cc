@@ -17,9 +17,9 @@
 namespace gluepot::crawler {
 namespace {
 
-using catalog::Crawler;
 using catalog::ReadTransaction;
 using catalog::Transaction;
+using glue::Crawler;
 using States = catalog::Jobs::States;
 
 constexpr absl::Duration kHoldCheckInterval = absl::Milliseconds(20);
@@ -76,7 +76,7 @@ absl::Status CheckNewTargets(v1::Crawler& crawler) {
     return GlueError(kInvalidInput, R"(RecrawlBehavior "Crawl new folders only" can only apply to Amazon S3 target.)");
   }
   if (targets.catalog_targets().empty()) return absl::OkStatus();
-  if (catalog::TargetKindsOf(crawler).size() > 1)
+  if (glue::TargetKindsOf(crawler).size() > 1)
     return GlueError(kInvalidInput, "Catalog targets cannot be mixed with others.");
   v1::SchemaChangePolicy& policy = *crawler.mutable_schema_change_policy();
   if (!policy.has_delete_behavior()) policy.set_delete_behavior("LOG");
@@ -95,7 +95,7 @@ absl::Status Apply(const Request& request, v1::Crawler& crawler) {
   ASSIGN_OR_RETURN(const auto given, catalog::InputOf<v1::Crawler>(request));
   catalog::Overlay(given, crawler);
   RETURN_IF_ERROR(CheckNewTargets(crawler));
-  return catalog::kCrawlerKind.settle(crawler);
+  return glue::kCrawlerKind.settle(crawler);
 }
 
 // StartCrawler and StopCrawler word this differently from the others.
@@ -125,7 +125,7 @@ absl::StatusOr<catalog::Encoded<Response>> List(const catalog::Call& call, catal
 absl::StatusOr<v1::CreateCrawlerResponse> CreateCrawler(const catalog::Call& call, v1::CreateCrawlerRequest& request) {
   Crawler crawler;
   RETURN_IF_ERROR(Apply(request, crawler.definition));
-  RETURN_IF_ERROR(catalog::AddTags(request.tags(), *crawler.record.mutable_tags()));
+  RETURN_IF_ERROR(glue::AddTags(request.tags(), *crawler.record.mutable_tags()));
   ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
   ASSIGN_OR_RETURN(const std::optional<Crawler> existing, Crawler::Find(transaction, request.name()));
   if (existing)
@@ -212,8 +212,8 @@ absl::StatusOr<v1::DeleteCrawlerResponse> DeleteCrawler(const catalog::Call& cal
   if (moment.IsRunning(crawler)) {
     return GlueError(kCrawlerRunning, "Cannot delete crawler" + request.name() + " while it's running", kWaitForIt);
   }
-  catalog::kCrawlerKind.Delete(moment.transaction, request.name());
-  RETURN_IF_ERROR(catalog::DeleteCrawlReports(moment.transaction, request.name()));
+  glue::kCrawlerKind.Delete(moment.transaction, request.name());
+  RETURN_IF_ERROR(glue::DeleteCrawlReports(moment.transaction, request.name()));
   RETURN_IF_ERROR(moment.transaction.Commit());
   return v1::DeleteCrawlerResponse();
 }
@@ -299,7 +299,7 @@ absl::StatusOr<v1::GetCrawlReportResponse> GetCrawlReport(const catalog::Call& c
                                                           catalog::Jobs& crawls) {
   // Of an Admin operation's names, only those of tables meet the policy by themselves.
   if (const auto* guard = dynamic_cast<const aids::PolicyGuard*>(call.guard))
-    RETURN_IF_ERROR(guard->CheckResources(call.caller, {catalog::kCrawlerKind.ResourceOf(request.crawler_name())}));
+    RETURN_IF_ERROR(guard->CheckResources(call.caller, {glue::kCrawlerKind.ResourceOf(request.crawler_name())}));
   ASSIGN_OR_RETURN(const Moment moment, ReadMoment(call, crawls));
   ASSIGN_OR_RETURN(Crawler crawler, Crawler::Require(moment.transaction, request.crawler_name()));
   RETURN_IF_ERROR(moment.EndIfCutOff(crawler));
@@ -317,7 +317,7 @@ absl::Status EndDisownedCrawls(catalog::Catalog& catalog, const catalog::Caller&
   {
     // The lock waits for a StartCrawler that has yet to commit. A crawl needs it to end.
     ASSIGN_OR_RETURN(const Transaction transaction, catalog.WriteCatalog(owner));
-    ASSIGN_OR_RETURN(const std::vector<Crawler> crawlers, catalog::CrawlersWithCrawls(transaction));
+    ASSIGN_OR_RETURN(const std::vector<Crawler> crawlers, glue::CrawlersWithCrawls(transaction));
     for (const Crawler& crawler : crawlers) disowned.erase(crawler.record.job_id());
   }
   for (const auto& [id, is_stopping] : disowned) crawls.Stop(id);

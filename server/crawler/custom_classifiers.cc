@@ -55,7 +55,7 @@ absl::StatusOr<std::vector<formats::Classifier>> ClassifiersOf(const catalog::Ca
   ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   std::vector<formats::Classifier> readers;
   for (const std::string& name : crawler.classifiers()) {
-    ASSIGN_OR_RETURN(const catalog::Classifier classifier, catalog::Classifier::Require(transaction, name));
+    ASSIGN_OR_RETURN(const glue::Classifier classifier, glue::Classifier::Require(transaction, name));
     ASSIGN_OR_RETURN(readers.emplace_back(), AsReader(classifier.definition, name));
   }
   return readers;

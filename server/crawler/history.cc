@@ -70,11 +70,11 @@ absl::StatusOr<bool> Passes(const internal::CrawlRecord& crawl, const v1::Crawls
 
 }  // namespace
 
-absl::StatusOr<internal::CrawlHistory> HistoryOf(const catalog::Crawler& crawler) {
+absl::StatusOr<internal::CrawlHistory> HistoryOf(const glue::Crawler& crawler) {
   return catalog::Parse<internal::CrawlHistory>(crawler.record.history());
 }
 
-absl::Status BeginCrawl(catalog::Crawler& crawler) {
+absl::Status BeginCrawl(glue::Crawler& crawler) {
   ASSIGN_OR_RETURN(internal::CrawlHistory history, HistoryOf(crawler));
   if (history.crawls_size() == kCrawlsKept) history.mutable_crawls()->DeleteSubrange(0, 1);
   internal::CrawlRecord& crawl = *history.add_crawls();
@@ -87,7 +87,7 @@ absl::Status BeginCrawl(catalog::Crawler& crawler) {
   return absl::OkStatus();
 }
 
-absl::Status EndCrawl(const absl::Status& outcome, const internal::CrawlCounts& counts, catalog::Crawler& crawler) {
+absl::Status EndCrawl(const absl::Status& outcome, const internal::CrawlCounts& counts, glue::Crawler& crawler) {
   v1::LastCrawlInfo& last = *crawler.definition.mutable_last_crawl();
   last.Clear();
   last.set_start_time(std::floor(crawler.record.job_started()));
@@ -112,19 +112,19 @@ absl::Status EndCrawl(const absl::Status& outcome, const internal::CrawlCounts& 
   return absl::OkStatus();
 }
 
-absl::Status KeepReport(catalog::Transaction& transaction, const catalog::Crawler& crawler,
-                        const catalog::CrawlReport& report) {
+absl::Status KeepReport(catalog::Transaction& transaction, const glue::Crawler& crawler,
+                        const glue::CrawlReport& report) {
   ASSIGN_OR_RETURN(const internal::CrawlHistory history, HistoryOf(crawler));
   std::set<std::string> kept;
   for (int i = std::max(0, history.crawls_size() - kReportsKept); i < history.crawls_size(); ++i)
     kept.insert(history.crawls(i).id());
-  RETURN_IF_ERROR(catalog::DeleteCrawlReports(transaction, crawler.definition.name(), kept));
-  catalog::PutCrawlReport(transaction, crawler.definition.name(), history.crawls().rbegin()->id(), report);
+  RETURN_IF_ERROR(glue::DeleteCrawlReports(transaction, crawler.definition.name(), kept));
+  glue::PutCrawlReport(transaction, crawler.definition.name(), history.crawls().rbegin()->id(), report);
   return absl::OkStatus();
 }
 
-absl::StatusOr<catalog::CrawlReport> ReportOf(const catalog::ReadTransaction& transaction,
-                                              const catalog::Crawler& crawler, const std::string& crawl_id) {
+absl::StatusOr<glue::CrawlReport> ReportOf(const catalog::ReadTransaction& transaction, const glue::Crawler& crawler,
+                                           const std::string& crawl_id) {
   const std::string& name = crawler.definition.name();
   ASSIGN_OR_RETURN(const internal::CrawlHistory history, HistoryOf(crawler));
   auto crawl = history.crawls().rbegin();
@@ -134,8 +134,8 @@ absl::StatusOr<catalog::CrawlReport> ReportOf(const catalog::ReadTransaction& tr
     return GlueError(kEntityNotFound, absl::StrCat("The crawler ", name, " has no crawl",
                                                    crawl_id.empty() ? " yet" : " with the id ", crawl_id, "."));
   }
-  ASSIGN_OR_RETURN(const auto stored, catalog::FindCrawlReport(transaction, name, crawl->id()));
-  catalog::CrawlReport report = stored.value_or(catalog::CrawlReport());
+  ASSIGN_OR_RETURN(const auto stored, glue::FindCrawlReport(transaction, name, crawl->id()));
+  glue::CrawlReport report = stored.value_or(glue::CrawlReport());
   report.set_crawler_name(name);
   report.set_crawl_id(crawl->id());
   report.set_state(crawl->state());
@@ -147,7 +147,7 @@ absl::StatusOr<catalog::CrawlReport> ReportOf(const catalog::ReadTransaction& tr
   return report;
 }
 
-absl::StatusOr<v1::CrawlerMetrics> MetricsOf(const catalog::Crawler& crawler) {
+absl::StatusOr<v1::CrawlerMetrics> MetricsOf(const glue::Crawler& crawler) {
   ASSIGN_OR_RETURN(const internal::CrawlHistory history, HistoryOf(crawler));
   std::vector<double> runtimes;
   internal::CrawlCounts::Changes tables;
@@ -169,8 +169,7 @@ absl::StatusOr<v1::CrawlerMetrics> MetricsOf(const catalog::Crawler& crawler) {
   return metrics;
 }
 
-absl::StatusOr<v1::ListCrawlsResponse> ListHistory(const catalog::Crawler& crawler,
-                                                   const v1::ListCrawlsRequest& request) {
+absl::StatusOr<v1::ListCrawlsResponse> ListHistory(const glue::Crawler& crawler, const v1::ListCrawlsRequest& request) {
   ASSIGN_OR_RETURN(const internal::CrawlHistory history, HistoryOf(crawler));
   std::string listing = "crawls " + request.crawler_name();
   for (const v1::CrawlsFilter& filter : request.filters()) listing += catalog::Serialize(filter);

@@ -9,24 +9,23 @@
 namespace gluepot::crawler {
 
 // The oldest first.
-absl::StatusOr<internal::CrawlHistory> HistoryOf(const catalog::Crawler& crawler);
+absl::StatusOr<internal::CrawlHistory> HistoryOf(const glue::Crawler& crawler);
 
 // Has the record name a new crawl.
-absl::Status BeginCrawl(catalog::Crawler& crawler);
+absl::Status BeginCrawl(glue::Crawler& crawler);
 
 // Sets LastCrawl, and leaves the crawler READY.
-absl::Status EndCrawl(const absl::Status& outcome, const internal::CrawlCounts& counts, catalog::Crawler& crawler);
+absl::Status EndCrawl(const absl::Status& outcome, const internal::CrawlCounts& counts, glue::Crawler& crawler);
 
 // Stores it for the latest crawl, and deletes the reports that are now too old.
-absl::Status KeepReport(catalog::Transaction& transaction, const catalog::Crawler& crawler,
-                        const catalog::CrawlReport& report);
+absl::Status KeepReport(catalog::Transaction& transaction, const glue::Crawler& crawler,
+                        const glue::CrawlReport& report);
 
 // Of the latest crawl if `crawl_id` is empty.
-absl::StatusOr<catalog::CrawlReport> ReportOf(const catalog::ReadTransaction& transaction,
-                                              const catalog::Crawler& crawler, const std::string& crawl_id);
+absl::StatusOr<glue::CrawlReport> ReportOf(const catalog::ReadTransaction& transaction, const glue::Crawler& crawler,
+                                           const std::string& crawl_id);
 
-absl::StatusOr<v1::CrawlerMetrics> MetricsOf(const catalog::Crawler& crawler);
-absl::StatusOr<v1::ListCrawlsResponse> ListHistory(const catalog::Crawler& crawler,
-                                                   const v1::ListCrawlsRequest& request);
+absl::StatusOr<v1::CrawlerMetrics> MetricsOf(const glue::Crawler& crawler);
+absl::StatusOr<v1::ListCrawlsResponse> ListHistory(const glue::Crawler& crawler, const v1::ListCrawlsRequest& request);
 
 }  // namespace gluepot::crawler

@@ -60,7 +60,7 @@ v1::CrawledTable NothingDoneTo(const TableName& name, const std::string& locatio
 }
 
 // Returns whether `change` changed something.
-absl::StatusOr<bool> ChangePartition(const v1::Partition& stored, catalog::PartitionWriter& writer,
+absl::StatusOr<bool> ChangePartition(const v1::Partition& stored, partitions::PartitionWriter& writer,
                                      absl::FunctionRef<void(v1::PartitionInput&)> change) {
   ASSIGN_OR_RETURN(auto input, catalog::InputOf<v1::PartitionInput>(stored));
   const std::string before = catalog::Serialize(input);
@@ -78,8 +78,8 @@ absl::StatusOr<bool> Publisher::ChangeTable(TableEdit& view, absl::FunctionRef<v
   change(input);
   if (catalog::Serialize(input) == before) return false;
   definitions_.StampWithRun(input);
-  ASSIGN_OR_RETURN(v1::Table changed, catalog::DefineTable(view.transaction.caller(), view.table.name, input));
-  RETURN_IF_ERROR(catalog::ReplaceTable(view.transaction, view.table, changed, /*archive=*/true));
+  ASSIGN_OR_RETURN(v1::Table changed, glue::DefineTable(view.transaction.caller(), view.table.name, input));
+  RETURN_IF_ERROR(glue::ReplaceTable(view.transaction, view.table, changed, /*archive=*/true));
   RETURN_IF_ERROR(view.transaction.Commit());
   return true;
 }
@@ -98,7 +98,7 @@ absl::StatusOr<bool> Publisher::HasNoFilesLeft(const std::string& location) cons
 }
 
 absl::Status Publisher::CheckStillRunning(const ReadTransaction& transaction) const {
-  ASSIGN_OR_RETURN(const auto current, catalog::Crawler::Find(transaction, crawler_.definition.name()));
+  ASSIGN_OR_RETURN(const auto current, glue::Crawler::Find(transaction, crawler_.definition.name()));
   const bool is_ours = current && current->record.job_id() == crawler_.record.job_id();
   return is_ours && !call_.caller_gone() ? absl::OkStatus() : absl::CancelledError();
 }
@@ -161,7 +161,7 @@ absl::Status Publisher::CreateDatabaseIfMissing() const {
   RETURN_IF_ERROR(CheckStillRunning(transaction));
   v1::CreateDatabaseRequest request;
   request.mutable_database_input()->set_name(crawler_.definition.database_name());
-  const absl::Status status = catalog::AddDatabase(transaction, request).status();
+  const absl::Status status = glue::AddDatabase(transaction, request).status();
   if (absl::IsAlreadyExists(status)) return absl::OkStatus();
   return status.ok() ? transaction.Commit() : status;
 }
@@ -190,7 +190,7 @@ absl::StatusOr<storage::Id> Publisher::PublishTable(const FoundTable& found, con
     ASSIGN_OR_RETURN(Transaction transaction, Lock(name));
     ASSIGN_OR_RETURN(const catalog::Database database, catalog::RequireDatabase(transaction, name.database));
     const absl::StatusOr<catalog::Table> added =
-        catalog::AddTable(transaction, database, definitions_.NewTable(found, name.table));
+        glue::AddTable(transaction, database, definitions_.NewTable(found, name.table));
     if (!absl::IsAlreadyExists(added.status())) {
       RETURN_IF_ERROR(added.ok() ? transaction.Commit() : added.status());
       done.set_change("CREATED");
@@ -214,8 +214,8 @@ absl::Status Publisher::PublishPartitions(const FoundTable& found, const TableNa
   }
   for (size_t first = 0; first < found.partitions.size(); first += kPartitionsPerCommit) {
     ASSIGN_OR_RETURN(TableEdit view, LockTable(name, found.location));
-    catalog::PartitionWriter writer(view.transaction, view.table);
-    catalog::PartitionFinder finder(view.transaction, view.table);
+    partitions::PartitionWriter writer(view.transaction, view.table);
+    partitions::PartitionFinder finder(view.transaction, view.table);
     int added = 0;
     int updated = 0;
     for (const FoundPartition& partition : absl::MakeSpan(found.partitions).subspan(first, kPartitionsPerCommit)) {
@@ -250,10 +250,10 @@ absl::Status Publisher::PublishPartitions(const FoundTable& found, const TableNa
 absl::Status Publisher::RetirePartitions(const FoundTable& found, const TableName& name, v1::CrawledTable& done) const {
   absl::flat_hash_set<absl::string_view> seen;
   for (const FoundPartition& partition : found.partitions) seen.insert(partition.location);
-  std::vector<std::pair<catalog::PartitionValues, std::string>> gone;
+  std::vector<std::pair<partitions::PartitionValues, std::string>> gone;
   {
     ASSIGN_OR_RETURN(const TableView view, TableView::ReadWithoutFollowing(call_, name));
-    RETURN_IF_ERROR(catalog::ForEachRegistered(call_, view, [&](const v1::Partition& partition) -> absl::Status {
+    RETURN_IF_ERROR(partitions::ForEachRegistered(call_, view, [&](const v1::Partition& partition) -> absl::Status {
       const std::string& location = partition.storage_descriptor().location();
       if (seen.contains(location) || !absl::StartsWith(location, found.location)) return absl::OkStatus();
       ASSIGN_OR_RETURN(const bool is_gone, HasNoFilesLeft(location));
@@ -263,8 +263,8 @@ absl::Status Publisher::RetirePartitions(const FoundTable& found, const TableNam
   }
   for (size_t first = 0; first < gone.size(); first += kPartitionsPerCommit) {
     ASSIGN_OR_RETURN(TableEdit view, LockTable(name, found.location));
-    catalog::PartitionWriter writer(view.transaction, view.table);
-    catalog::PartitionFinder finder(view.transaction, view.table);
+    partitions::PartitionWriter writer(view.transaction, view.table);
+    partitions::PartitionFinder finder(view.transaction, view.table);
     int deleted = 0;
     int deprecated = 0;
     for (const auto& [values, location] : absl::MakeSpan(gone).subspan(first, kPartitionsPerCommit)) {
@@ -324,7 +324,7 @@ absl::Status Publisher::RetireTable(const ExistingTable& table) const {
     ASSIGN_OR_RETURN(const bool has_changed, ChangeTable(view, deprecate));
     if (has_changed) done.set_change("DEPRECATED");
   } else {
-    RETURN_IF_ERROR(catalog::DropTable(view.transaction, view.table));
+    RETURN_IF_ERROR(glue::DropTable(view.transaction, view.table));
     RETURN_IF_ERROR(view.transaction.Commit());
     done.set_change("DELETED");
   }

@@ -23,7 +23,7 @@ struct ExistingTable {
 class Publisher {
  public:
   // The call's `caller_gone` tells whether the crawl is to stop.
-  Publisher(const catalog::Call& call, const files::ObjectStore& store, const catalog::Crawler& crawler,
+  Publisher(const catalog::Call& call, const files::ObjectStore& store, const glue::Crawler& crawler,
             const Definitions& definitions, Report& report)
       : call_(call), store_(store), crawler_(crawler), definitions_(definitions), report_(report) {}
 
@@ -66,7 +66,7 @@ class Publisher {
 
   const catalog::Call& call_;
   const files::ObjectStore& store_;
-  const catalog::Crawler& crawler_;
+  const glue::Crawler& crawler_;
   const Definitions& definitions_;
   Report& report_;
   std::map<std::pair<std::string, std::string>, storage::Id> published_;  // The tables' ids, by database and name.

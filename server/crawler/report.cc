@@ -86,8 +86,8 @@ void Report::Count(const v1::CrawledTable& table) {
   partitions.set_deleted(partitions.deleted() + table.partitions_deleted());
 }
 
-catalog::CrawlReport Report::ToStore() const {
-  catalog::CrawlReport report = kept_;
+glue::CrawlReport Report::ToStore() const {
+  glue::CrawlReport report = kept_;
   report.set_files_seen(progress_.files_seen);
   report.set_partitions_done(progress_.partitions_done);
   return report;

@@ -27,7 +27,7 @@ class Report {
   catalog::Progress& progress() { return progress_; }
   // As Glue counts, for which a deprecation is an update.
   const internal::CrawlCounts& counts() const { return counts_; }
-  catalog::CrawlReport ToStore() const;
+  glue::CrawlReport ToStore() const;
 
  private:
   struct Room {
@@ -43,7 +43,7 @@ class Report {
   std::string crawler_;
   catalog::Progress& progress_;
   internal::CrawlCounts counts_;
-  catalog::CrawlReport kept_;
+  glue::CrawlReport kept_;
   Room room_for_tables_;
   std::map<absl::string_view, Room> room_by_kind_;
 };

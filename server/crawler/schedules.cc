@@ -14,7 +14,7 @@ template <class Response>
 absl::StatusOr<Response> EditSchedule(const catalog::Call& call, const std::string& name,
                                       absl::FunctionRef<absl::Status(v1::Crawler&)> edit) {
   ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
-  ASSIGN_OR_RETURN(std::optional<catalog::Crawler> crawler, catalog::Crawler::Find(transaction, name));
+  ASSIGN_OR_RETURN(std::optional<glue::Crawler> crawler, glue::Crawler::Find(transaction, name));
   if (!crawler)
     return GlueError(kEntityNotFound, absl::StrCat("Crawler with name ", name, " does not exist not found."));
   RETURN_IF_ERROR(edit(crawler->definition));

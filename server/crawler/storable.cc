@@ -26,7 +26,7 @@ absl::Status CheckPartition(const FoundPartition& partition, absl::flat_hash_set
     return absl::InvalidArgumentError("a value is empty, is not UTF-8, or has a character that no index can hold.");
   if (!files::GlueTakesLocation(partition.location))
     return absl::InvalidArgumentError("its name is too long, not UTF-8, or has a control character.");
-  ASSIGN_OR_RETURN(std::string id, catalog::EncodeValues({partition.values.begin(), partition.values.end()}));
+  ASSIGN_OR_RETURN(std::string id, partitions::EncodeValues({partition.values.begin(), partition.values.end()}));
   if (!seen.insert(std::move(id)).second) return absl::InvalidArgumentError("another folder has the same values.");
   return absl::OkStatus();
 }
@@ -104,7 +104,7 @@ absl::Status CheckFits(const FoundTable& found, const catalog::TableEdit& existi
   if (HasKeys(existing.definition, keys)) return absl::OkStatus();
   return CannotRegister(found.location,
                         absl::StrCat("its folders have the keys ", catalog::Bracketed(keys), ", but ", name, " has ",
-                                     catalog::KeyNames(existing.table.record.keys()), "."));
+                                     partitions::KeyNames(existing.table.record.keys()), "."));
 }
 
 }  // namespace gluepot::crawler

@@ -26,7 +26,7 @@ class Finder {
 
   absl::StatusOr<std::vector<FoundTable>> Find(const std::vector<ExistingTable>& existing) && {
     ASSIGN_OR_RETURN(classifiers_, ClassifiersOf(call_, crawler_));
-    ASSIGN_OR_RETURN(const auto configuration, catalog::ConfigurationOf(crawler_));
+    ASSIGN_OR_RETURN(const auto configuration, glue::ConfigurationOf(crawler_));
     std::set<std::string> folders;
     for (const ExistingTable& table : existing) {
       folders.insert(table.folder);
@@ -145,7 +145,7 @@ class Finder {
 }  // namespace
 
 absl::Status CheckSupported(const v1::Crawler& crawler) {
-  for (const std::string& kind : catalog::TargetKindsOf(crawler)) {
+  for (const std::string& kind : glue::TargetKindsOf(crawler)) {
     if (kind != "S3Targets" && kind != "CatalogTargets" && kind != "DeltaTargets") return Lacking(kind);
   }
   if (crawler.recrawl_policy().recrawl_behavior() == "CRAWL_EVENT_MODE") return Lacking("CRAWL_EVENT_MODE");

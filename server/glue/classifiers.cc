@@ -7,7 +7,7 @@
 #include "server/catalog/errors.h"
 #include "server/formats/text/cell_types.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 // Calls `visit` with the one of the four kinds that it has.
@@ -50,7 +50,7 @@ absl::Status SettleClassifier(google::protobuf::Message& definition) {
   auto& classifier = static_cast<v1::Classifier&>(definition);
   RETURN_IF_ERROR(CheckOneKind(classifier));
   VisitKind(classifier, [](auto& kind) {
-    if (!kind.has_creation_time()) kind.set_creation_time(Now());
+    if (!kind.has_creation_time()) kind.set_creation_time(catalog::Now());
     if (!kind.has_last_updated()) kind.set_last_updated(kind.creation_time());
     if (!kind.has_version()) kind.set_version(1);
   });
@@ -59,7 +59,7 @@ absl::Status SettleClassifier(google::protobuf::Message& definition) {
 
 }  // namespace
 
-const ObjectKind kClassifierKind = {
+const catalog::ObjectKind kClassifierKind = {
     .letter = storage::Kind::kClassifier,
     .noun = "classifier",
     .arn_type = "classifier",
@@ -70,12 +70,13 @@ const ObjectKind kClassifierKind = {
     .settle = SettleClassifier,
 };
 
-absl::StatusOr<v1::CreateClassifierResponse> CreateClassifier(const Call& call, v1::CreateClassifierRequest& request) {
+absl::StatusOr<v1::CreateClassifierResponse> CreateClassifier(const catalog::Call& call,
+                                                              v1::CreateClassifierRequest& request) {
   Classifier classifier;
-  ASSIGN_OR_RETURN(classifier.definition, InputOf<v1::Classifier>(request));
+  ASSIGN_OR_RETURN(classifier.definition, catalog::InputOf<v1::Classifier>(request));
   RETURN_IF_ERROR(SettleClassifier(classifier.definition));
   const std::string name = NameOfClassifier(classifier.definition);
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
   ASSIGN_OR_RETURN(const std::optional<Classifier> existing, Classifier::Find(transaction, name));
   if (existing) return GlueError(kAlreadyExists, absl::StrCat("Classifier ", name, " already exists."));
   classifier.Put(transaction);
@@ -83,36 +84,39 @@ absl::StatusOr<v1::CreateClassifierResponse> CreateClassifier(const Call& call, 
   return v1::CreateClassifierResponse();
 }
 
-absl::StatusOr<v1::GetClassifierResponse> GetClassifier(const Call& call, v1::GetClassifierRequest& request) {
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+absl::StatusOr<v1::GetClassifierResponse> GetClassifier(const catalog::Call& call, v1::GetClassifierRequest& request) {
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(Classifier classifier, Classifier::Require(transaction, request.name()));
   v1::GetClassifierResponse response;
   *response.mutable_classifier() = std::move(classifier.definition);
   return response;
 }
 
-absl::StatusOr<Encoded<v1::GetClassifiersResponse>> GetClassifiers(const Call& call,
-                                                                   v1::GetClassifiersRequest& request) {
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
-  PageBuilder page(v1::GetClassifiersResponse::kClassifiersFieldNumber, PageSize(request));
-  const auto select = [](const Classifier& classifier) -> Item { return Serialize(classifier.definition); };
+absl::StatusOr<catalog::Encoded<v1::GetClassifiersResponse>> GetClassifiers(const catalog::Call& call,
+                                                                            v1::GetClassifiersRequest& request) {
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
+  catalog::PageBuilder page(v1::GetClassifiersResponse::kClassifiersFieldNumber, catalog::PageSize(request));
+  const auto select = [](const Classifier& classifier) -> catalog::Item {
+    return catalog::Serialize(classifier.definition);
+  };
   ASSIGN_OR_RETURN(const std::string token, Classifier::List(transaction, "", request.next_token(), select, page));
   return page.Finish<v1::GetClassifiersResponse>(token);
 }
 
-absl::StatusOr<v1::UpdateClassifierResponse> UpdateClassifier(const Call& call, v1::UpdateClassifierRequest& request) {
-  ASSIGN_OR_RETURN(auto given, InputOf<v1::Classifier>(request));
+absl::StatusOr<v1::UpdateClassifierResponse> UpdateClassifier(const catalog::Call& call,
+                                                              v1::UpdateClassifierRequest& request) {
+  ASSIGN_OR_RETURN(auto given, catalog::InputOf<v1::Classifier>(request));
   RETURN_IF_ERROR(CheckOneKind(given));
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
   ASSIGN_OR_RETURN(Classifier classifier, Classifier::Require(transaction, NameOfClassifier(given)));
   const google::protobuf::Message& changes =
       *VisitKind(given, [](auto& kind) -> google::protobuf::Message* { return &kind; });
   RETURN_IF_ERROR(VisitKind(classifier.definition, [&](auto& kind) {
     if (kind.GetDescriptor() != changes.GetDescriptor())
       return GlueError(kInvalidInput, absl::StrCat("The classifier ", kind.name(), " is of another kind."));
-    Overlay(changes, kind);
+    catalog::Overlay(changes, kind);
     kind.set_version(kind.version() + 1);
-    kind.set_last_updated(Now());
+    kind.set_last_updated(catalog::Now());
     return absl::OkStatus();
   }));
   for (const uint32_t emptied : given.csv_classifier().sent_empty()) {
@@ -126,12 +130,13 @@ absl::StatusOr<v1::UpdateClassifierResponse> UpdateClassifier(const Call& call, 
   return v1::UpdateClassifierResponse();
 }
 
-absl::StatusOr<v1::DeleteClassifierResponse> DeleteClassifier(const Call& call, v1::DeleteClassifierRequest& request) {
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+absl::StatusOr<v1::DeleteClassifierResponse> DeleteClassifier(const catalog::Call& call,
+                                                              v1::DeleteClassifierRequest& request) {
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
   RETURN_IF_ERROR(Classifier::Require(transaction, request.name()).status());
   kClassifierKind.Delete(transaction, request.name());
   RETURN_IF_ERROR(transaction.Commit());
   return v1::DeleteClassifierResponse();
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -8,7 +8,7 @@
 #include "server/catalog/defaults.h"
 #include "server/catalog/errors.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 absl::Status InvalidConfiguration(absl::string_view cause) {
@@ -80,7 +80,7 @@ absl::Status SettleCrawler(google::protobuf::Message& definition) {
   SettleSchedule(crawler);
   RETURN_IF_ERROR(SettlePolicies(crawler));
   RETURN_IF_ERROR(ConfigurationOf(crawler).status());
-  if (!crawler.has_creation_time()) crawler.set_creation_time(Now());
+  if (!crawler.has_creation_time()) crawler.set_creation_time(catalog::Now());
   if (!crawler.has_last_updated()) crawler.set_last_updated(crawler.creation_time());
   if (!crawler.has_version()) crawler.set_version(1);
   crawler.clear_catalog_id();
@@ -92,7 +92,7 @@ absl::Status SettleCrawler(google::protobuf::Message& definition) {
 
 }  // namespace
 
-const ObjectKind kCrawlerKind = {
+const catalog::ObjectKind kCrawlerKind = {
     .letter = storage::Kind::kCrawler,
     .noun = "crawler",
     .arn_type = "crawler",
@@ -103,7 +103,7 @@ const ObjectKind kCrawlerKind = {
     .settle = SettleCrawler,
 };
 
-absl::StatusOr<std::vector<Crawler>> CrawlersWithCrawls(const ReadTransaction& transaction) {
+absl::StatusOr<std::vector<Crawler>> CrawlersWithCrawls(const catalog::ReadTransaction& transaction) {
   std::vector<Crawler> crawlers;
   RETURN_IF_ERROR(Crawler::ForEach(transaction, [&](Crawler crawler) {
     if (crawler.record.job_id() != 0) crawlers.push_back(std::move(crawler));
@@ -112,7 +112,7 @@ absl::StatusOr<std::vector<Crawler>> CrawlersWithCrawls(const ReadTransaction& t
   return crawlers;
 }
 
-absl::Status DisownCrawls(Transaction& transaction) {
+absl::Status DisownCrawls(catalog::Transaction& transaction) {
   ASSIGN_OR_RETURN(std::vector<Crawler> crawlers, CrawlersWithCrawls(transaction));
   for (Crawler& crawler : crawlers) {
     crawler.record.set_job_id(storage::NewId());
@@ -129,7 +129,7 @@ absl::StatusOr<internal::CrawlerConfiguration> ConfigurationOf(const v1::Crawler
       codec::RecordToWire(*internal::CrawlerConfiguration::descriptor(), crawler.configuration(), unknown);
   if (!wire.ok()) return InvalidConfiguration(wire.status().message());
   if (!unknown.empty()) return UnsupportedKey(unknown.front());
-  RETURN_IF_ERROR(ParseInto(*wire, configuration));
+  RETURN_IF_ERROR(catalog::ParseInto(*wire, configuration));
   if (configuration.version() != 1) return InvalidConfiguration("Version must be 1.0");
   const auto& output = configuration.crawler_output();
   const auto& grouping = configuration.grouping();
@@ -155,4 +155,4 @@ std::vector<std::string> TargetKindsOf(const v1::Crawler& crawler) {
   return kinds;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -9,15 +9,16 @@
 #include "server/glue/link_properties.h"
 #include "server/glue/tags.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 using storage::Family;
 
-Item SelectDatabase(const v1::GetDatabasesRequest& request, LinkReader& links, absl::string_view record_bytes) {
-  ASSIGN_OR_RETURN(const auto record, Parse<internal::DatabaseRecord>(record_bytes));
-  ASSIGN_OR_RETURN(const auto database, Parse<v1::Database>(record.definition()));
-  if (!MatchesShareType(request.resource_share_type(), database.has_federated_database())) return std::nullopt;
+catalog::Item SelectDatabase(const v1::GetDatabasesRequest& request, LinkReader& links,
+                             absl::string_view record_bytes) {
+  ASSIGN_OR_RETURN(const auto record, catalog::Parse<internal::DatabaseRecord>(record_bytes));
+  ASSIGN_OR_RETURN(const auto database, catalog::Parse<v1::Database>(record.definition()));
+  if (!catalog::MatchesShareType(request.resource_share_type(), database.has_federated_database())) return std::nullopt;
   if (request.attributes_to_get().empty()) return links.DescribeDatabase(record.definition());
   v1::Database brief;
   brief.set_name(database.name());
@@ -25,7 +26,7 @@ Item SelectDatabase(const v1::GetDatabasesRequest& request, LinkReader& links, a
   if (database.has_target_database() && absl::c_linear_search(request.attributes_to_get(), "TARGET_DATABASE")) {
     *brief.mutable_target_database() = database.target_database();
   }
-  return Serialize(brief);
+  return catalog::Serialize(brief);
 }
 
 // Not part of DefineDatabase, since Glue's own replies, which can be imported, show a link with its target's members.
@@ -42,7 +43,7 @@ absl::Status SettleLink(v1::DatabaseInput& input) {
   return GlueError(kInvalidInput, "TargetDatabase needs a DatabaseName", "Name the database that the link leads to.");
 }
 
-absl::Status DropDatabaseAndCommit(Transaction& transaction, const Database& database) {
+absl::Status DropDatabaseAndCommit(catalog::Transaction& transaction, const catalog::Database& database) {
   transaction.batch().Delete(Family::kMeta, database.Key());
   RETURN_IF_ERROR(transaction.batch().Drop(transaction.view(), database.owner));
   return transaction.Commit();
@@ -50,8 +51,9 @@ absl::Status DropDatabaseAndCommit(Transaction& transaction, const Database& dat
 
 }  // namespace
 
-absl::StatusOr<std::string> DefineDatabase(const Caller& caller, const v1::DatabaseInput& input, double create_time) {
-  ASSIGN_OR_RETURN(v1::Database database, Parse<v1::Database>(Serialize(input)));
+absl::StatusOr<std::string> DefineDatabase(const catalog::Caller& caller, const v1::DatabaseInput& input,
+                                           double create_time) {
+  ASSIGN_OR_RETURN(v1::Database database, catalog::Parse<v1::Database>(catalog::Serialize(input)));
   database.set_name(FoldName(input.name()));
   database.set_create_time(create_time);
   database.set_catalog_id(caller.account);
@@ -62,76 +64,82 @@ absl::StatusOr<std::string> DefineDatabase(const Caller& caller, const v1::Datab
     grant.mutable_principal()->set_data_lake_principal_identifier("IAM_ALLOWED_PRINCIPALS");
     grant.add_permissions("ALL");
   }
-  return Serialize(database);
+  return catalog::Serialize(database);
 }
 
-absl::StatusOr<Database> AddDatabase(Transaction& transaction, const v1::CreateDatabaseRequest& request) {
-  Database database{.name = FoldName(request.database_input().name()),
-                    .owner = {.catalog = transaction.catalog().catalog, .database = storage::NewId()}};
-  ASSIGN_OR_RETURN(const std::optional<Database> existing, FindDatabase(transaction, database.name));
+absl::StatusOr<catalog::Database> AddDatabase(catalog::Transaction& transaction,
+                                              const v1::CreateDatabaseRequest& request) {
+  catalog::Database database{.name = FoldName(request.database_input().name()),
+                             .owner = {.catalog = transaction.catalog().catalog, .database = storage::NewId()}};
+  ASSIGN_OR_RETURN(const std::optional<catalog::Database> existing, catalog::FindDatabase(transaction, database.name));
   if (existing) {
     return GlueError(kAlreadyExists, "Database already exists.",
                      absl::StrCat("There is already a database ", database.name, "; names ignore case."));
   }
   database.record.set_id(database.owner.database);
   ASSIGN_OR_RETURN(*database.record.mutable_definition(),
-                   DefineDatabase(transaction.caller(), request.database_input(), Now()));
+                   DefineDatabase(transaction.caller(), request.database_input(), catalog::Now()));
   RETURN_IF_ERROR(AddTags(request.tags(), *database.record.mutable_tags()));
   transaction.Put(Family::kMeta, database.Key(), database.record);
   return database;
 }
 
-absl::StatusOr<v1::CreateDatabaseResponse> CreateDatabase(const Call& call, v1::CreateDatabaseRequest& request) {
+absl::StatusOr<v1::CreateDatabaseResponse> CreateDatabase(const catalog::Call& call,
+                                                          v1::CreateDatabaseRequest& request) {
   RETURN_IF_ERROR(SettleLink(*request.mutable_database_input()));
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
   RETURN_IF_ERROR(AddDatabase(transaction, request).status());
   RETURN_IF_ERROR(transaction.Commit());
   return v1::CreateDatabaseResponse();
 }
 
-absl::StatusOr<Encoded<v1::GetDatabaseResponse>> GetDatabase(const Call& call, v1::GetDatabaseRequest& request) {
-  ASSIGN_OR_RETURN(ReadTransaction transaction, call.catalog.Read(call.caller));
-  ASSIGN_OR_RETURN(const Database database, RequireDatabase(transaction, request.name()));
+absl::StatusOr<catalog::Encoded<v1::GetDatabaseResponse>> GetDatabase(const catalog::Call& call,
+                                                                      v1::GetDatabaseRequest& request) {
+  ASSIGN_OR_RETURN(catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(const catalog::Database database, catalog::RequireDatabase(transaction, request.name()));
   LinkReader links(call, transaction);
   ASSIGN_OR_RETURN(const std::string definition, links.DescribeDatabase(database.record.definition()));
-  Encoded<v1::GetDatabaseResponse> response;
+  catalog::Encoded<v1::GetDatabaseResponse> response;
   response.Add(v1::GetDatabaseResponse::kDatabaseFieldNumber, definition);
   return response;
 }
 
-absl::StatusOr<Encoded<v1::GetDatabasesResponse>> GetDatabases(const Call& call, v1::GetDatabasesRequest& request) {
+absl::StatusOr<catalog::Encoded<v1::GetDatabasesResponse>> GetDatabases(const catalog::Call& call,
+                                                                        v1::GetDatabasesRequest& request) {
   if (!request.attributes_to_get().empty() && !absl::c_linear_search(request.attributes_to_get(), "NAME")) {
-    return AttributesLackName();
+    return catalog::AttributesLackName();
   }
-  ASSIGN_OR_RETURN(ReadTransaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   LinkReader links(call, transaction);
-  const Listing listing{.prefix = storage::RecordKey(transaction.catalog(), storage::Kind::kDatabase),
-                        .selection = request.resource_share_type(),
-                        .token = request.next_token()};
+  const catalog::Listing listing{.prefix = storage::RecordKey(transaction.catalog(), storage::Kind::kDatabase),
+                                 .selection = request.resource_share_type(),
+                                 .token = request.next_token()};
   const auto select = [&](absl::string_view, absl::string_view record) {
     return SelectDatabase(request, links, record);
   };
-  PageBuilder page(v1::GetDatabasesResponse::kDatabaseListFieldNumber, PageSize(request));
-  ASSIGN_OR_RETURN(const std::string next_token, FillPage(transaction.view(), listing, select, page));
+  catalog::PageBuilder page(v1::GetDatabasesResponse::kDatabaseListFieldNumber, catalog::PageSize(request));
+  ASSIGN_OR_RETURN(const std::string next_token, catalog::FillPage(transaction.view(), listing, select, page));
   return page.Finish<v1::GetDatabasesResponse>(next_token);
 }
 
-absl::StatusOr<v1::UpdateDatabaseResponse> UpdateDatabase(const Call& call, v1::UpdateDatabaseRequest& request) {
+absl::StatusOr<v1::UpdateDatabaseResponse> UpdateDatabase(const catalog::Call& call,
+                                                          v1::UpdateDatabaseRequest& request) {
   v1::DatabaseInput& input = *request.mutable_database_input();
   RETURN_IF_ERROR(SettleLink(input));
-  if (input.has_target_database()) RETURN_IF_ERROR(CheckTargetIsKept(call, request.name(), input.target_database()));
-  ASSIGN_OR_RETURN(LockedDatabase open, WriteDatabase(call, request.name()));
-  Transaction& transaction = open.transaction;
-  Database& database = open.database;
+  if (input.has_target_database())
+    RETURN_IF_ERROR(catalog::CheckTargetIsKept(call, request.name(), input.target_database()));
+  ASSIGN_OR_RETURN(catalog::LockedDatabase open, catalog::WriteDatabase(call, request.name()));
+  catalog::Transaction& transaction = open.transaction;
+  catalog::Database& database = open.database;
   if (FoldName(input.name()) != FoldName(request.name())) {
     return GlueError(kInvalidInput, "Database cannot be renamed",
                      "DatabaseInput.Name must equal Name. Create a new database and move the tables instead.");
   }
   input.set_name(database.name);
-  ASSIGN_OR_RETURN(const auto old, Parse<v1::Database>(database.record.definition()));
+  ASSIGN_OR_RETURN(const auto old, catalog::Parse<v1::Database>(database.record.definition()));
   if (input.has_target_database()) {
     input.clear_target_database();
-    ASSIGN_OR_RETURN(input, KeepingOthers(input, old));
+    ASSIGN_OR_RETURN(input, catalog::KeepingOthers(input, old));
   }
   ASSIGN_OR_RETURN(*database.record.mutable_definition(), DefineDatabase(call.caller, input, old.create_time()));
   transaction.Put(Family::kMeta, database.Key(), database.record);
@@ -139,32 +147,34 @@ absl::StatusOr<v1::UpdateDatabaseResponse> UpdateDatabase(const Call& call, v1::
   return v1::UpdateDatabaseResponse();
 }
 
-absl::StatusOr<v1::DeleteDatabaseResponse> DeleteDatabase(const Call& call, v1::DeleteDatabaseRequest& request) {
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
-  ASSIGN_OR_RETURN(const Database database, RequireDatabase(transaction, request.name()));
+absl::StatusOr<v1::DeleteDatabaseResponse> DeleteDatabase(const catalog::Call& call,
+                                                          v1::DeleteDatabaseRequest& request) {
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  ASSIGN_OR_RETURN(const catalog::Database database, catalog::RequireDatabase(transaction, request.name()));
   RETURN_IF_ERROR(DropDatabaseAndCommit(transaction, database));
   return v1::DeleteDatabaseResponse();
 }
 
-absl::Status EditDatabase(const Call& call, absl::string_view name, absl::FunctionRef<void(v1::DatabaseInput&)> edit) {
-  ASSIGN_OR_RETURN(LockedDatabase open, WriteDatabase(call, name));
+absl::Status EditDatabase(const catalog::Call& call, absl::string_view name,
+                          absl::FunctionRef<void(v1::DatabaseInput&)> edit) {
+  ASSIGN_OR_RETURN(catalog::LockedDatabase open, catalog::WriteDatabase(call, name));
   internal::DatabaseRecord& record = open.database.record;
-  ASSIGN_OR_RETURN(const auto old, Parse<v1::Database>(record.definition()));
-  ASSIGN_OR_RETURN(auto input, InputOf<v1::DatabaseInput>(old));
+  ASSIGN_OR_RETURN(const auto old, catalog::Parse<v1::Database>(record.definition()));
+  ASSIGN_OR_RETURN(auto input, catalog::InputOf<v1::DatabaseInput>(old));
   edit(input);
   ASSIGN_OR_RETURN(*record.mutable_definition(), DefineDatabase(call.caller, input, old.create_time()));
   open.transaction.Put(Family::kMeta, open.database.Key(), record);
   return open.transaction.Commit();
 }
 
-absl::Status DeleteEmptyDatabase(const Call& call, absl::string_view name,
+absl::Status DeleteEmptyDatabase(const catalog::Call& call, absl::string_view name,
                                  absl::FunctionRef<absl::Status(absl::string_view contents)> refuse) {
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
-  ASSIGN_OR_RETURN(const Database database, RequireDatabase(transaction, name));
-  ASSIGN_OR_RETURN(const Contents contents, ContentsOf(transaction, database));
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  ASSIGN_OR_RETURN(const catalog::Database database, catalog::RequireDatabase(transaction, name));
+  ASSIGN_OR_RETURN(const catalog::Contents contents, catalog::ContentsOf(transaction, database));
   if (!contents.tables.empty()) return refuse("tables");
   if (!contents.functions.empty()) return refuse("functions");
   return DropDatabaseAndCommit(transaction, database);
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

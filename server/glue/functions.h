@@ -5,23 +5,23 @@
 #include "server/catalog/catalog.h"
 #include "server/catalog/lookup.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
 absl::StatusOr<v1::CreateUserDefinedFunctionResponse> CreateUserDefinedFunction(
-    const Call& call, v1::CreateUserDefinedFunctionRequest& request);
-absl::StatusOr<Encoded<v1::GetUserDefinedFunctionResponse>> GetUserDefinedFunction(
-    const Call& call, v1::GetUserDefinedFunctionRequest& request);
-absl::StatusOr<Encoded<v1::GetUserDefinedFunctionsResponse>> GetUserDefinedFunctions(
-    const Call& call, v1::GetUserDefinedFunctionsRequest& request);
+    const catalog::Call& call, v1::CreateUserDefinedFunctionRequest& request);
+absl::StatusOr<catalog::Encoded<v1::GetUserDefinedFunctionResponse>> GetUserDefinedFunction(
+    const catalog::Call& call, v1::GetUserDefinedFunctionRequest& request);
+absl::StatusOr<catalog::Encoded<v1::GetUserDefinedFunctionsResponse>> GetUserDefinedFunctions(
+    const catalog::Call& call, v1::GetUserDefinedFunctionsRequest& request);
 absl::StatusOr<v1::UpdateUserDefinedFunctionResponse> UpdateUserDefinedFunction(
-    const Call& call, v1::UpdateUserDefinedFunctionRequest& request);
+    const catalog::Call& call, v1::UpdateUserDefinedFunctionRequest& request);
 absl::StatusOr<v1::DeleteUserDefinedFunctionResponse> DeleteUserDefinedFunction(
-    const Call& call, v1::DeleteUserDefinedFunctionRequest& request);
+    const catalog::Call& call, v1::DeleteUserDefinedFunctionRequest& request);
 
-std::string FunctionKey(const Database& database, absl::string_view name);
+std::string FunctionKey(const catalog::Database& database, absl::string_view name);
 
 // Creates or overwrites a function, as one step of a transaction that writes the catalog.
-absl::Status PutFunction(Transaction& transaction, const Database& database, const v1::UserDefinedFunctionInput& input,
-                         double create_time);
+absl::Status PutFunction(catalog::Transaction& transaction, const catalog::Database& database,
+                         const v1::UserDefinedFunctionInput& input, double create_time);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

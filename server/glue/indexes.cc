@@ -6,21 +6,22 @@
 #include "server/partitions/backfill.h"
 #include "server/partitions/index_rules.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 using internal::IndexRecord;
 
 // Saves a table that has an unfinished index. On a small one it is finished in the same write, so that a test need
 // not poll, unless it is held.
-absl::Status CommitIndexChange(const Call& call, IndexWorker& worker, Transaction& transaction, Table& table) {
+absl::Status CommitIndexChange(const catalog::Call& call, partitions::IndexWorker& worker,
+                               catalog::Transaction& transaction, catalog::Table& table) {
   const int64_t one_step = call.catalog.limits().partitions_per_backfill;
   if (table.record.partition_count() <= one_step && !worker.gate().Holds(transaction.caller(), table.name)) {
-    RETURN_IF_ERROR(StepIndex(transaction, table, one_step));
+    RETURN_IF_ERROR(partitions::StepIndex(transaction, table, one_step));
   }
   transaction.Put(storage::Family::kMeta, table.Key(), table.record);
   RETURN_IF_ERROR(transaction.Commit());
-  if (HasUnfinishedIndex(table.record)) worker.Schedule(transaction.caller(), table.name);
+  if (partitions::HasUnfinishedIndex(table.record)) worker.Schedule(transaction.caller(), table.name);
   return absl::OkStatus();
 }
 
@@ -56,31 +57,32 @@ v1::PartitionIndexDescriptor DescribeIndex(const IndexRecord& index) {
   return descriptor;
 }
 
-absl::StatusOr<v1::CreatePartitionIndexResponse> CreatePartitionIndex(const Call& call,
+absl::StatusOr<v1::CreatePartitionIndexResponse> CreatePartitionIndex(const catalog::Call& call,
                                                                       v1::CreatePartitionIndexRequest& request,
-                                                                      IndexWorker& worker) {
-  ASSIGN_OR_RETURN(LockedTable open, WriteTable(call, TableOf(request)));
+                                                                      partitions::IndexWorker& worker) {
+  ASSIGN_OR_RETURN(catalog::LockedTable open, catalog::WriteTable(call, catalog::TableOf(request)));
   auto& [transaction, table] = open;
-  RETURN_IF_ERROR(AddIndex(request.partition_index(), IndexRecord::CREATING, table.record));
+  RETURN_IF_ERROR(partitions::AddIndex(request.partition_index(), IndexRecord::CREATING, table.record));
   worker.gate().Consider(transaction.caller(), table.name);
   RETURN_IF_ERROR(CommitIndexChange(call, worker, transaction, table));
   return v1::CreatePartitionIndexResponse();
 }
 
-absl::StatusOr<v1::GetPartitionIndexesResponse> GetPartitionIndexes(const Call& call,
+absl::StatusOr<v1::GetPartitionIndexesResponse> GetPartitionIndexes(const catalog::Call& call,
                                                                     v1::GetPartitionIndexesRequest& request) {
-  ASSIGN_OR_RETURN(const OpenTable open, ReadTable(call, TableOf(request)));
-  if (!request.next_token().empty()) return InvalidToken("All indexes come in one page, so there is no NextToken.");
+  ASSIGN_OR_RETURN(const catalog::OpenTable open, catalog::ReadTable(call, catalog::TableOf(request)));
+  if (!request.next_token().empty())
+    return catalog::InvalidToken("All indexes come in one page, so there is no NextToken.");
   v1::GetPartitionIndexesResponse response;
   for (const IndexRecord& index : open.table.record.indexes())
     *response.add_partition_index_descriptor_list() = DescribeIndex(index);
   return response;
 }
 
-absl::StatusOr<v1::DeletePartitionIndexResponse> DeletePartitionIndex(const Call& call,
+absl::StatusOr<v1::DeletePartitionIndexResponse> DeletePartitionIndex(const catalog::Call& call,
                                                                       v1::DeletePartitionIndexRequest& request,
-                                                                      IndexWorker& worker) {
-  ASSIGN_OR_RETURN(LockedTable open, WriteTable(call, TableOf(request)));
+                                                                      partitions::IndexWorker& worker) {
+  ASSIGN_OR_RETURN(catalog::LockedTable open, catalog::WriteTable(call, catalog::TableOf(request)));
   auto& [transaction, table] = open;
   IndexRecord* index = FindIndex(table.record, request.index_name());
   if (index == nullptr || index->state() == IndexRecord::CREATING) {
@@ -89,12 +91,13 @@ absl::StatusOr<v1::DeletePartitionIndexResponse> DeletePartitionIndex(const Call
                      index == nullptr ? "`gluepot indexes` lists a table's indexes; their names are case-sensitive."
                                       : "The index is still CREATING, and cannot be deleted until that has finished.");
   }
-  RETURN_IF_ERROR(CheckNoUnfinishedIndex(table.record));
+  RETURN_IF_ERROR(partitions::CheckNoUnfinishedIndex(table.record));
   index->set_state(IndexRecord::DELETING);
-  RETURN_IF_ERROR(DropIndexEntries(transaction, table, *index));  // Now, since a full store takes only deletes.
+  RETURN_IF_ERROR(
+      partitions::DropIndexEntries(transaction, table, *index));  // Now, since a full store takes only deletes.
   worker.gate().Release(transaction.caller(), table.name);        // An earlier table of this name may have left a hold.
   RETURN_IF_ERROR(CommitIndexChange(call, worker, transaction, table));
   return v1::DeletePartitionIndexResponse();
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -5,17 +5,17 @@
 #include "server/catalog/catalog.h"
 #include "server/partitions/index_worker.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
-absl::StatusOr<v1::CreatePartitionIndexResponse> CreatePartitionIndex(const Call& call,
+absl::StatusOr<v1::CreatePartitionIndexResponse> CreatePartitionIndex(const catalog::Call& call,
                                                                       v1::CreatePartitionIndexRequest& request,
-                                                                      IndexWorker& worker);
-absl::StatusOr<v1::GetPartitionIndexesResponse> GetPartitionIndexes(const Call& call,
+                                                                      partitions::IndexWorker& worker);
+absl::StatusOr<v1::GetPartitionIndexesResponse> GetPartitionIndexes(const catalog::Call& call,
                                                                     v1::GetPartitionIndexesRequest& request);
-absl::StatusOr<v1::DeletePartitionIndexResponse> DeletePartitionIndex(const Call& call,
+absl::StatusOr<v1::DeletePartitionIndexResponse> DeletePartitionIndex(const catalog::Call& call,
                                                                       v1::DeletePartitionIndexRequest& request,
-                                                                      IndexWorker& worker);
+                                                                      partitions::IndexWorker& worker);
 
 v1::PartitionIndexDescriptor DescribeIndex(const internal::IndexRecord& index);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -8,26 +8,27 @@
 #include "server/catalog/catalog.h"
 #include "server/catalog/lookup.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
 // `transaction` reads the caller's catalog. It is turned to the target's for a moment, so one view serves both.
 class LinkReader {
  public:
-  LinkReader(const Call& call, ReadTransaction& transaction) : call_(call), transaction_(transaction) {}
+  LinkReader(const catalog::Call& call, catalog::ReadTransaction& transaction)
+      : call_(call), transaction_(transaction) {}
 
   // Each takes a stored definition, and returns the one to send.
   absl::StatusOr<std::string> DescribeDatabase(std::string definition);
-  absl::StatusOr<std::string> DescribeTable(const Database& database, std::string definition);
+  absl::StatusOr<std::string> DescribeTable(const catalog::Database& database, std::string definition);
 
   // The table whose properties `link` shows, if any.
-  absl::StatusOr<std::optional<Table>> ShownBy(const Table& link);
+  absl::StatusOr<std::optional<catalog::Table>> ShownBy(const catalog::Table& link);
 
  private:
-  const Call& call_;
-  ReadTransaction& transaction_;
+  const catalog::Call& call_;
+  catalog::ReadTransaction& transaction_;
 };
 
 // A definition of a link's target, as the link shows it. Both are an encoded gluepot.v1.Table.
 absl::StatusOr<std::string> ShowThrough(absl::string_view link_definition, absl::string_view target_definition);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

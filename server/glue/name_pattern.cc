@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "proto/glue_error.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
 absl::StatusOr<NamePattern> NamePattern::FromRegex(absl::string_view regex) {
   RE2::Options options(RE2::Quiet);
@@ -30,4 +30,4 @@ absl::StatusOr<NamePattern> NamePattern::FromGlobOrRegex(absl::string_view patte
 
 bool NamePattern::Matches(const std::string& name) const { return regex_ == nullptr || RE2::FullMatch(name, *regex_); }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -9,7 +9,7 @@ namespace re2 {
 class RE2;
 }
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
 // Matches whole names, ignoring case, in linear time.
 class NamePattern {
@@ -25,4 +25,4 @@ class NamePattern {
   std::shared_ptr<const re2::RE2> regex_;
 };
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -2,17 +2,17 @@
 
 #include "server/catalog/named_objects.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
-extern const ObjectKind kClassifierKind;
-extern const ObjectKind kConnectionKind;
-extern const ObjectKind kConnectionTypeKind;
-extern const ObjectKind kCrawlerKind;
-extern const ObjectKind kRegistryKind;
-extern const ObjectKind kSchemaKind;
+extern const catalog::ObjectKind kClassifierKind;
+extern const catalog::ObjectKind kConnectionKind;
+extern const catalog::ObjectKind kConnectionTypeKind;
+extern const catalog::ObjectKind kCrawlerKind;
+extern const catalog::ObjectKind kRegistryKind;
+extern const catalog::ObjectKind kSchemaKind;
 
 // Every kind of named object, in the order of an export. Tags, export and import loop over these.
-inline constexpr const ObjectKind* kObjectKinds[] = {&kClassifierKind, &kCrawlerKind,  &kConnectionTypeKind,
-                                                     &kConnectionKind, &kRegistryKind, &kSchemaKind};
+inline constexpr const catalog::ObjectKind* kObjectKinds[] = {&kClassifierKind, &kCrawlerKind,  &kConnectionTypeKind,
+                                                              &kConnectionKind, &kRegistryKind, &kSchemaKind};
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

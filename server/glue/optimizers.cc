@@ -6,7 +6,7 @@
 #include "server/catalog/sharing.h"
 #include "server/catalog/table_view.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 constexpr int kLeastRunRateHours = 3;
@@ -38,21 +38,21 @@ absl::StatusOr<Open> OfIcebergTable(absl::StatusOr<Open> open, absl::string_view
 constexpr absl::string_view kUnsupportedTable = "Request Validation Failed: Unsupported Table type";
 
 template <class Request>
-absl::StatusOr<v1::TableOptimizer> ReadOptimizer(const Call& call, const Request& request) {
-  ASSIGN_OR_RETURN(
-      const TableView open,
-      OfIcebergTable(TableView::Read(call, {request.database_name(), request.table_name()}), kUnsupportedTable));
+absl::StatusOr<v1::TableOptimizer> ReadOptimizer(const catalog::Call& call, const Request& request) {
+  ASSIGN_OR_RETURN(const catalog::TableView open,
+                   OfIcebergTable(catalog::TableView::Read(call, {request.database_name(), request.table_name()}),
+                                  kUnsupportedTable));
   const auto found = open.table.record.optimizers().find(request.type());
-  if (found != open.table.record.optimizers().end()) return Parse<v1::TableOptimizer>(found->second);
+  if (found != open.table.record.optimizers().end()) return catalog::Parse<v1::TableOptimizer>(found->second);
   return OptimizerError(kEntityNotFound, absl::StrCat("No optimizer of type ", request.type(),
                                                       " found for the table: ", request.table_name()));
 }
 
 template <class Request>
-absl::StatusOr<TableEdit> LockOptimizer(const Call& call, const Request& request) {
-  ASSIGN_OR_RETURN(
-      TableEdit open,
-      OfIcebergTable(TableEdit::Begin(call, {request.database_name(), request.table_name()}), kUnsupportedTable));
+absl::StatusOr<catalog::TableEdit> LockOptimizer(const catalog::Call& call, const Request& request) {
+  ASSIGN_OR_RETURN(catalog::TableEdit open,
+                   OfIcebergTable(catalog::TableEdit::Begin(call, {request.database_name(), request.table_name()}),
+                                  kUnsupportedTable));
   if (open.table.record.optimizers().contains(request.type())) return open;
   return OptimizerError(kEntityNotFound, absl::StrCat("An optimizer of type ", request.type(),
                                                       " does not exist on table ", request.table_name()));
@@ -85,7 +85,7 @@ absl::Status CheckConfiguration(const std::string& type, const v1::TableOptimize
 
 }  // namespace
 
-absl::Status SaveOptimizer(Transaction& transaction, Table& table, const std::string& type,
+absl::Status SaveOptimizer(catalog::Transaction& transaction, catalog::Table& table, const std::string& type,
                            const v1::TableOptimizerConfiguration& given) {
   RETURN_IF_ERROR(CheckConfiguration(type, given));
   v1::TableOptimizer optimizer;
@@ -97,15 +97,15 @@ absl::Status SaveOptimizer(Transaction& transaction, Table& table, const std::st
         ->mutable_compaction_configuration()
         ->mutable_iceberg_configuration()
         ->set_strategy("binpack");
-  (*table.record.mutable_optimizers())[type] = Serialize(optimizer);
+  (*table.record.mutable_optimizers())[type] = catalog::Serialize(optimizer);
   transaction.Put(storage::Family::kMeta, table.Key(), table.record);
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::CreateTableOptimizerResponse> CreateTableOptimizer(const Call& call,
+absl::StatusOr<v1::CreateTableOptimizerResponse> CreateTableOptimizer(const catalog::Call& call,
                                                                       v1::CreateTableOptimizerRequest& request) {
-  ASSIGN_OR_RETURN(TableEdit open,
-                   OfIcebergTable(TableEdit::Begin(call, {request.database_name(), request.table_name()}),
+  ASSIGN_OR_RETURN(catalog::TableEdit open,
+                   OfIcebergTable(catalog::TableEdit::Begin(call, {request.database_name(), request.table_name()}),
                                   "Glue table metadata filepath is null"));
   if (open.table.record.optimizers().contains(request.type()))
     return OptimizerError(kAlreadyExists, absl::StrCat("An optimizer of type ", request.type(),
@@ -115,7 +115,7 @@ absl::StatusOr<v1::CreateTableOptimizerResponse> CreateTableOptimizer(const Call
   return v1::CreateTableOptimizerResponse();
 }
 
-absl::StatusOr<v1::GetTableOptimizerResponse> GetTableOptimizer(const Call& call,
+absl::StatusOr<v1::GetTableOptimizerResponse> GetTableOptimizer(const catalog::Call& call,
                                                                 v1::GetTableOptimizerRequest& request) {
   v1::GetTableOptimizerResponse response;
   EchoNames(request, response);
@@ -123,39 +123,39 @@ absl::StatusOr<v1::GetTableOptimizerResponse> GetTableOptimizer(const Call& call
   return response;
 }
 
-absl::StatusOr<v1::UpdateTableOptimizerResponse> UpdateTableOptimizer(const Call& call,
+absl::StatusOr<v1::UpdateTableOptimizerResponse> UpdateTableOptimizer(const catalog::Call& call,
                                                                       v1::UpdateTableOptimizerRequest& request) {
-  ASSIGN_OR_RETURN(TableEdit open, LockOptimizer(call, request));
+  ASSIGN_OR_RETURN(catalog::TableEdit open, LockOptimizer(call, request));
   RETURN_IF_ERROR(SaveOptimizer(open.transaction, open.table, request.type(), request.table_optimizer_configuration()));
   RETURN_IF_ERROR(open.transaction.Commit());
   return v1::UpdateTableOptimizerResponse();
 }
 
-absl::StatusOr<v1::DeleteTableOptimizerResponse> DeleteTableOptimizer(const Call& call,
+absl::StatusOr<v1::DeleteTableOptimizerResponse> DeleteTableOptimizer(const catalog::Call& call,
                                                                       v1::DeleteTableOptimizerRequest& request) {
-  ASSIGN_OR_RETURN(TableEdit open, LockOptimizer(call, request));
+  ASSIGN_OR_RETURN(catalog::TableEdit open, LockOptimizer(call, request));
   open.table.record.mutable_optimizers()->erase(request.type());
   open.transaction.Put(storage::Family::kMeta, open.table.Key(), open.table.record);
   RETURN_IF_ERROR(open.transaction.Commit());
   return v1::DeleteTableOptimizerResponse();
 }
 
-absl::StatusOr<v1::BatchGetTableOptimizerResponse> BatchGetTableOptimizer(const Call& call,
+absl::StatusOr<v1::BatchGetTableOptimizerResponse> BatchGetTableOptimizer(const catalog::Call& call,
                                                                           v1::BatchGetTableOptimizerRequest& request) {
   if (request.entries_size() > kMaxOptimizersInBatch)
     return OptimizerError(kInvalidInput, "A batch has at most 20 entries");
   const auto read = [&](const v1::BatchGetTableOptimizerEntry& entry) -> absl::StatusOr<v1::TableOptimizer> {
-    RETURN_IF_ERROR(CheckCatalogId(call, entry.catalog_id()));
+    RETURN_IF_ERROR(catalog::CheckCatalogId(call, entry.catalog_id()));
     return ReadOptimizer(call, entry);
   };
   v1::BatchGetTableOptimizerResponse response;
   for (const v1::BatchGetTableOptimizerEntry& entry : request.entries()) {
     absl::StatusOr<v1::TableOptimizer> optimizer = read(entry);
-    if (IsItemError(optimizer.status())) {
+    if (catalog::IsItemError(optimizer.status())) {
       v1::BatchGetTableOptimizerError& failure = *response.add_failures();
       EchoNames(entry, failure);
       failure.set_type(entry.type());
-      DescribeError(optimizer.status(), *failure.mutable_error());
+      catalog::DescribeError(optimizer.status(), *failure.mutable_error());
       continue;
     }
     v1::BatchTableOptimizer& found = *response.add_table_optimizers();
@@ -165,13 +165,13 @@ absl::StatusOr<v1::BatchGetTableOptimizerResponse> BatchGetTableOptimizer(const 
   return response;
 }
 
-absl::StatusOr<v1::ListTableOptimizerRunsResponse> ListTableOptimizerRuns(const Call& call,
+absl::StatusOr<v1::ListTableOptimizerRunsResponse> ListTableOptimizerRuns(const catalog::Call& call,
                                                                           v1::ListTableOptimizerRunsRequest& request) {
-  if (!request.next_token().empty()) return InvalidToken("An optimizer has no runs, and so one page.");
+  if (!request.next_token().empty()) return catalog::InvalidToken("An optimizer has no runs, and so one page.");
   RETURN_IF_ERROR(ReadOptimizer(call, request).status());
   v1::ListTableOptimizerRunsResponse response;
   EchoNames(request, response);
   return response;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

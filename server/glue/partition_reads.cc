@@ -12,7 +12,7 @@
 #include "server/partitions/shared_parts.h"
 #include "server/partitions/value_sample.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 using storage::Family;
@@ -55,10 +55,11 @@ struct Fetched {
 using RowSource = absl::FunctionRef<absl::Status(storage::View::Visitor)>;
 
 // Adds `count` rows to `page` until it is full.
-absl::StatusOr<Fetched> FetchRows(const ReadTransaction& transaction, const Table& table, size_t count, RowSource read,
-                                  RowReader::Columns columns, PageBuilder& page) {
+absl::StatusOr<Fetched> FetchRows(const catalog::ReadTransaction& transaction, const catalog::Table& table,
+                                  size_t count, RowSource read, partitions::RowReader::Columns columns,
+                                  catalog::PageBuilder& page) {
   Fetched fetched;
-  RowReader reader(transaction.view(), table);
+  partitions::RowReader reader(transaction.view(), table);
   absl::Status fault;
   const auto add = [&](size_t i, std::optional<absl::string_view> row) {
     if (row) {
@@ -76,9 +77,9 @@ absl::StatusOr<Fetched> FetchRows(const ReadTransaction& transaction, const Tabl
   return fetched;
 }
 
-absl::StatusOr<Segment> SegmentOf(const v1::GetPartitionsRequest& request) {
-  if (!request.has_segment()) return Segment{};
-  const Segment segment{request.segment().segment_number(), request.segment().total_segments()};
+absl::StatusOr<partitions::Segment> SegmentOf(const v1::GetPartitionsRequest& request) {
+  if (!request.has_segment()) return partitions::Segment{};
+  const partitions::Segment segment{request.segment().segment_number(), request.segment().total_segments()};
   if (segment.number < segment.total) return segment;
   return GlueError(
       kInvalidInput, "SegmentNumber must be less than TotalSegments",
@@ -86,7 +87,8 @@ absl::StatusOr<Segment> SegmentOf(const v1::GetPartitionsRequest& request) {
 }
 
 // All that decides which partitions a listing holds, and in what order.
-std::string ListingIdentity(const Table& table, const std::string& expression, const Segment& segment) {
+std::string ListingIdentity(const catalog::Table& table, const std::string& expression,
+                            const partitions::Segment& segment) {
   std::string identity = absl::StrCat(table.RowKey(), segment.number, "/", segment.total, "/");
   storage::AppendText(expression, identity);
   for (const internal::KeyRecord& key : table.record.keys()) {
@@ -98,90 +100,97 @@ std::string ListingIdentity(const Table& table, const std::string& expression, c
 
 }  // namespace
 
-absl::StatusOr<Encoded<v1::GetPartitionResponse>> GetPartition(const Call& call, v1::GetPartitionRequest& request) {
-  ASSIGN_OR_RETURN(const std::string id, EncodeValues(request.partition_values()));
-  ASSIGN_OR_RETURN(const OpenTable open, ReadTable(call, TableOf(request), TableLink::kFollowIfFirst));
+absl::StatusOr<catalog::Encoded<v1::GetPartitionResponse>> GetPartition(const catalog::Call& call,
+                                                                        v1::GetPartitionRequest& request) {
+  ASSIGN_OR_RETURN(const std::string id, partitions::EncodeValues(request.partition_values()));
+  ASSIGN_OR_RETURN(const catalog::OpenTable open,
+                   catalog::ReadTable(call, catalog::TableOf(request), catalog::TableLink::kFollowIfFirst));
   const auto& [transaction, table] = open;
   ASSIGN_OR_RETURN(const auto row, transaction.view().Get(Family::kRows, table.RowKey(id)));
-  if (!row) return PartitionNotFound(kCannotFindPartition, table.name, id);
-  Encoded<v1::GetPartitionResponse> response;
-  RowReader reader(transaction.view(), table);
+  if (!row) return catalog::PartitionNotFound(catalog::kCannotFindPartition, table.name, id);
+  catalog::Encoded<v1::GetPartitionResponse> response;
+  partitions::RowReader reader(transaction.view(), table);
   ASSIGN_OR_RETURN(const absl::string_view partition, reader.Encoded(*row));
   response.Add(v1::GetPartitionResponse::kPartitionFieldNumber, partition);
   return response;
 }
 
-absl::StatusOr<Encoded<v1::BatchGetPartitionResponse>> BatchGetPartition(const Call& call,
-                                                                         v1::BatchGetPartitionRequest& request) {
+absl::StatusOr<catalog::Encoded<v1::BatchGetPartitionResponse>> BatchGetPartition(
+    const catalog::Call& call, v1::BatchGetPartitionRequest& request) {
   using Response = v1::BatchGetPartitionResponse;
   std::vector<const v1::PartitionValueList*> wanted;
   std::vector<std::string> ids;
   absl::flat_hash_set<std::string> seen;
   for (const v1::PartitionValueList& partition : request.partitions_to_get()) {
-    ASSIGN_OR_RETURN(std::string id, EncodeValues(partition.values()));
+    ASSIGN_OR_RETURN(std::string id, partitions::EncodeValues(partition.values()));
     if (!seen.insert(id).second) continue;
     wanted.push_back(&partition);
     ids.push_back(std::move(id));
   }
-  ASSIGN_OR_RETURN(const OpenTable open, ReadTable(call, TableOf(request), TableLink::kFollowIfFirst));
+  ASSIGN_OR_RETURN(const catalog::OpenTable open,
+                   catalog::ReadTable(call, catalog::TableOf(request), catalog::TableLink::kFollowIfFirst));
   const auto& [transaction, table] = open;
   // Nearly all of the request may come back as UnprocessedKeys.
-  PageBuilder page(Response::kPartitionsFieldNumber, static_cast<int>(ids.size()), request.ByteSizeLong());
+  catalog::PageBuilder page(Response::kPartitionsFieldNumber, static_cast<int>(ids.size()), request.ByteSizeLong());
   const auto read = [&](storage::View::Visitor visit) {
     return open.transaction.view().GetMany(Family::kRows, open.table.RowKey(),
                                            std::vector<absl::string_view>(ids.begin(), ids.end()), visit);
   };
   ASSIGN_OR_RETURN(const Fetched fetched,
-                   FetchRows(transaction, table, ids.size(), read, RowReader::Columns::kKeep, page));
-  Encoded<Response> response = page.Finish<Response>();
+                   FetchRows(transaction, table, ids.size(), read, partitions::RowReader::Columns::kKeep, page));
+  catalog::Encoded<Response> response = page.Finish<Response>();
   for (size_t i = fetched.handled; i < wanted.size(); ++i) {
-    response.Add(Response::kUnprocessedKeysFieldNumber, Serialize(*wanted[i]));
+    response.Add(Response::kUnprocessedKeysFieldNumber, catalog::Serialize(*wanted[i]));
   }
   return response;
 }
 
-absl::StatusOr<Reply> GetPartitions(const Call& call, v1::GetPartitionsRequest& request) {
-  ASSIGN_OR_RETURN(const Segment segment, SegmentOf(request));
-  ASSIGN_OR_RETURN(const OpenTable open, ReadTable(call, TableOf(request), TableLink::kFollowIfFirst));
+absl::StatusOr<catalog::Reply> GetPartitions(const catalog::Call& call, v1::GetPartitionsRequest& request) {
+  ASSIGN_OR_RETURN(const partitions::Segment segment, SegmentOf(request));
+  ASSIGN_OR_RETURN(const catalog::OpenTable open,
+                   catalog::ReadTable(call, catalog::TableOf(request), catalog::TableLink::kFollowIfFirst));
   const auto& [transaction, table] = open;
-  ASSIGN_OR_RETURN(PartitionQuery query, PartitionQuery::Plan(table, request.expression()));
+  ASSIGN_OR_RETURN(partitions::PartitionQuery query, partitions::PartitionQuery::Plan(table, request.expression()));
   const std::string listing = ListingIdentity(table, request.expression(), segment);
-  ASSIGN_OR_RETURN(const PagePosition start, DecodePageToken(listing, request.next_token()));
+  ASSIGN_OR_RETURN(const catalog::PagePosition start, catalog::DecodePageToken(listing, request.next_token()));
   if (!request.next_token().empty() && !query.Pin(start.index_id)) {
-    return InvalidToken("The index that this listing was reading has been deleted. Start again without a token.");
+    return catalog::InvalidToken(
+        "The index that this listing was reading has been deleted. Start again without a token.");
   }
 
-  const int limit = PageSize(request, kDefaultPartitionsPerPage);
-  const ScanOptions options{segment, start.resume_at, limit, call.catalog.limits().keys_per_page,
-                            call.catalog.limits().steps_per_seek};
+  const int limit = catalog::PageSize(request, catalog::kDefaultPartitionsPerPage);
+  const partitions::ScanOptions options{segment, start.resume_at, limit, call.catalog.limits().keys_per_page,
+                                        call.catalog.limits().steps_per_seek};
   PageMatches matches;
   const auto keep = [&](absl::string_view entry, absl::string_view values) { matches.Add(entry, values); };
-  ASSIGN_OR_RETURN(ScanResult scan, query.Scan(transaction.view(), options, call.caller_gone, keep));
+  ASSIGN_OR_RETURN(partitions::ScanResult scan, query.Scan(transaction.view(), options, call.caller_gone, keep));
 
   const std::vector<absl::string_view> ids = matches.EncodedValues();
-  PageBuilder page(v1::GetPartitionsResponse::kPartitionsFieldNumber, limit);
+  catalog::PageBuilder page(v1::GetPartitionsResponse::kPartitionsFieldNumber, limit);
   const auto read = [&](storage::View::Visitor visit) {
     return query.ReadRows(open.transaction.view(), scan, ids, visit);
   };
-  const auto columns = request.exclude_column_schema() ? RowReader::Columns::kExclude : RowReader::Columns::kKeep;
+  const auto columns = request.exclude_column_schema() ? partitions::RowReader::Columns::kExclude
+                                                       : partitions::RowReader::Columns::kKeep;
   ASSIGN_OR_RETURN(const Fetched fetched, FetchRows(transaction, table, ids.size(), read, columns, page));
   if (fetched.missing > 0) {
     return absl::DataLossError(
         absl::StrCat("An index of ", table.name.ToString(), " lists a partition that has no row"));
   }
-  ScanReport report{.access = filter::AccessName(query.plan().access),
-                    .index_name = query.index_name(),
-                    .examined = scan.examined,
-                    .returned = static_cast<int64_t>(fetched.handled),
-                    .glue_would_scan = !filter::PlanAsGlue(query.filter(), query.indexes()).index_name,
-                    .is_next_page = !request.next_token().empty()};
+  catalog::ScanReport report{.access = filter::AccessName(query.plan().access),
+                             .index_name = query.index_name(),
+                             .examined = scan.examined,
+                             .returned = static_cast<int64_t>(fetched.handled),
+                             .glue_would_scan = !filter::PlanAsGlue(query.filter(), query.indexes()).index_name,
+                             .is_next_page = !request.next_token().empty()};
   if (ids.empty() && !report.is_next_page && filter::MayWarn(query.filter())) {
-    const auto stored = SampleValues(transaction.view(), table, kSampledForNoMatch);
-    report.warnings = filter::FindWarnings(query.filter(), stored.value_or(ValuesByKey()));
+    const auto stored = partitions::SampleValues(transaction.view(), table, kSampledForNoMatch);
+    report.warnings = filter::FindWarnings(query.filter(), stored.value_or(partitions::ValuesByKey()));
   }
   if (fetched.handled < ids.size()) scan.resume_at = matches.Entry(fetched.handled);
-  const std::string token = scan.resume_at ? EncodePageToken(listing, {*scan.resume_at, query.index_id()}) : "";
-  return Reply{page.Finish<v1::GetPartitionsResponse>(token).bytes, std::move(report)};
+  const std::string token =
+      scan.resume_at ? catalog::EncodePageToken(listing, {*scan.resume_at, query.index_id()}) : "";
+  return catalog::Reply{page.Finish<v1::GetPartitionsResponse>(token).bytes, std::move(report)};
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

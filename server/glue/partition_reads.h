@@ -4,14 +4,15 @@
 #include "server/catalog/catalog.h"
 #include "server/catalog/reply.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
-absl::StatusOr<Encoded<v1::GetPartitionResponse>> GetPartition(const Call& call, v1::GetPartitionRequest& request);
-absl::StatusOr<Encoded<v1::BatchGetPartitionResponse>> BatchGetPartition(const Call& call,
-                                                                         v1::BatchGetPartitionRequest& request);
+absl::StatusOr<catalog::Encoded<v1::GetPartitionResponse>> GetPartition(const catalog::Call& call,
+                                                                        v1::GetPartitionRequest& request);
+absl::StatusOr<catalog::Encoded<v1::BatchGetPartitionResponse>> BatchGetPartition(
+    const catalog::Call& call, v1::BatchGetPartitionRequest& request);
 
 // Each page is read from one snapshot. Over a whole listing, a match that exists throughout appears exactly once; one
 // added or deleted meanwhile may be missed. A short or empty page is not the end: only an absent NextToken is.
-absl::StatusOr<Reply> GetPartitions(const Call& call, v1::GetPartitionsRequest& request);
+absl::StatusOr<catalog::Reply> GetPartitions(const catalog::Call& call, v1::GetPartitionsRequest& request);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

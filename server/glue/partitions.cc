@@ -6,25 +6,25 @@
 #include "server/partitions/partition_writer.h"
 #include "server/partitions/shared_parts.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 // Each lists an item's refusal in `response`, and returns any other error.
 template <class Response>
-absl::Status Report(const absl::Status& status, const PartitionValues& values, Response& response) {
-  if (!IsItemError(status)) return status;
+absl::Status Report(const absl::Status& status, const partitions::PartitionValues& values, Response& response) {
+  if (!catalog::IsItemError(status)) return status;
   v1::PartitionError& error = *response.add_errors();
   *error.mutable_partition_values() = values;
-  DescribeError(status, *error.mutable_error_detail());
+  catalog::DescribeError(status, *error.mutable_error_detail());
   return absl::OkStatus();
 }
 
-absl::Status Report(const absl::Status& status, const PartitionValues& values,
+absl::Status Report(const absl::Status& status, const partitions::PartitionValues& values,
                     v1::BatchUpdatePartitionResponse& response) {
-  if (!IsItemError(status)) return status;
+  if (!catalog::IsItemError(status)) return status;
   v1::BatchUpdatePartitionFailureEntry& error = *response.add_errors();
   *error.mutable_partition_value_list() = values;
-  DescribeError(status, *error.mutable_error_detail());
+  catalog::DescribeError(status, *error.mutable_error_detail());
   return absl::OkStatus();
 }
 
@@ -33,59 +33,64 @@ absl::Status Report(const absl::Status& status, const PartitionValues& values,
 std::string TakeColumns(v1::PartitionInput& input) {
   if (!input.has_storage_descriptor()) return "";
   auto& columns = *input.mutable_storage_descriptor()->mutable_columns();
-  FoldColumnNames(columns);
+  catalog::FoldColumnNames(columns);
   std::string fields;
   for (const v1::Column& column : columns)
-    codec::AppendLengthDelimited(v1::StorageDescriptor::kColumnsFieldNumber, Serialize(column), fields);
+    codec::AppendLengthDelimited(v1::StorageDescriptor::kColumnsFieldNumber, catalog::Serialize(column), fields);
   columns.Clear();
   return fields;
 }
 
-absl::StatusOr<v1::CreatePartitionResponse> CreatePartition(const Call& call, v1::CreatePartitionRequest& request,
-                                                            WriteQueues& writes) {
-  RETURN_IF_ERROR(writes.Write(
-      call, TableOf(request), [&](PartitionWriter& writer) { return writer.Add(*request.mutable_partition_input()); }));
+absl::StatusOr<v1::CreatePartitionResponse> CreatePartition(const catalog::Call& call,
+                                                            v1::CreatePartitionRequest& request,
+                                                            partitions::WriteQueues& writes) {
+  RETURN_IF_ERROR(writes.Write(call, catalog::TableOf(request), [&](partitions::PartitionWriter& writer) {
+    return writer.Add(*request.mutable_partition_input());
+  }));
   return v1::CreatePartitionResponse();
 }
 
-absl::StatusOr<v1::UpdatePartitionResponse> UpdatePartition(const Call& call, v1::UpdatePartitionRequest& request,
-                                                            WriteQueues& writes) {
-  RETURN_IF_ERROR(writes.Write(call, TableOf(request), [&](PartitionWriter& writer) {
+absl::StatusOr<v1::UpdatePartitionResponse> UpdatePartition(const catalog::Call& call,
+                                                            v1::UpdatePartitionRequest& request,
+                                                            partitions::WriteQueues& writes) {
+  RETURN_IF_ERROR(writes.Write(call, catalog::TableOf(request), [&](partitions::PartitionWriter& writer) {
     return writer.Replace(request.partition_value_list(), *request.mutable_partition_input());
   }));
   return v1::UpdatePartitionResponse();
 }
 
-absl::Status EditPartition(const Call& call, const TableName& name, const PartitionValues& values,
+absl::Status EditPartition(const catalog::Call& call, const catalog::TableName& name,
+                           const partitions::PartitionValues& values,
                            absl::FunctionRef<absl::Status(v1::PartitionInput&)> edit) {
-  ASSIGN_OR_RETURN(const std::string id, EncodeValues(values));
-  ASSIGN_OR_RETURN(LockedTable open, WriteTable(call, name));
+  ASSIGN_OR_RETURN(const std::string id, partitions::EncodeValues(values));
+  ASSIGN_OR_RETURN(catalog::LockedTable open, catalog::WriteTable(call, name));
   auto& [transaction, table] = open;
   ASSIGN_OR_RETURN(const auto row, transaction.view().Get(storage::Family::kRows, table.RowKey(id)));
-  if (!row) return PartitionNotFound(NamedPartitionNotFound(values), table.name, id);
-  RowReader reader(transaction.view(), table);
+  if (!row) return catalog::PartitionNotFound(partitions::NamedPartitionNotFound(values), table.name, id);
+  partitions::RowReader reader(transaction.view(), table);
   ASSIGN_OR_RETURN(const absl::string_view bytes, reader.Encoded(*row));
-  ASSIGN_OR_RETURN(const auto partition, Parse<v1::Partition>(bytes));
-  ASSIGN_OR_RETURN(auto input, InputOf<v1::PartitionInput>(partition));
+  ASSIGN_OR_RETURN(const auto partition, catalog::Parse<v1::Partition>(bytes));
+  ASSIGN_OR_RETURN(auto input, catalog::InputOf<v1::PartitionInput>(partition));
   RETURN_IF_ERROR(edit(input));
-  PartitionWriter writer(transaction, table);
+  partitions::PartitionWriter writer(transaction, table);
   RETURN_IF_ERROR(writer.Replace(values, input));
   return writer.Commit();
 }
 
-absl::StatusOr<v1::DeletePartitionResponse> DeletePartition(const Call& call, v1::DeletePartitionRequest& request,
-                                                            WriteQueues& writes) {
-  RETURN_IF_ERROR(writes.Write(call, TableOf(request), [&](PartitionWriter& writer) {
-    return writer.Remove(request.partition_values(), kCannotFindPartition);
+absl::StatusOr<v1::DeletePartitionResponse> DeletePartition(const catalog::Call& call,
+                                                            v1::DeletePartitionRequest& request,
+                                                            partitions::WriteQueues& writes) {
+  RETURN_IF_ERROR(writes.Write(call, catalog::TableOf(request), [&](partitions::PartitionWriter& writer) {
+    return writer.Remove(request.partition_values(), catalog::kCannotFindPartition);
   }));
   return v1::DeletePartitionResponse();
 }
 
-absl::StatusOr<v1::BatchCreatePartitionResponse> BatchCreatePartition(const Call& call,
+absl::StatusOr<v1::BatchCreatePartitionResponse> BatchCreatePartition(const catalog::Call& call,
                                                                       v1::BatchCreatePartitionRequest& request,
-                                                                      WriteQueues& writes) {
+                                                                      partitions::WriteQueues& writes) {
   v1::BatchCreatePartitionResponse response;
-  RETURN_IF_ERROR(writes.Write(call, TableOf(request), [&](PartitionWriter& writer) {
+  RETURN_IF_ERROR(writes.Write(call, catalog::TableOf(request), [&](partitions::PartitionWriter& writer) {
     auto& inputs = *request.mutable_partition_input_list();
     for (const v1::PartitionInput& input : inputs)
       RETURN_IF_ERROR(writer.CheckShape(input.values()));  // On Glue this fails the whole call.
@@ -99,13 +104,13 @@ absl::StatusOr<v1::BatchCreatePartitionResponse> BatchCreatePartition(const Call
   return response;
 }
 
-absl::StatusOr<v1::BatchUpdatePartitionResponse> BatchUpdatePartition(const Call& call,
+absl::StatusOr<v1::BatchUpdatePartitionResponse> BatchUpdatePartition(const catalog::Call& call,
                                                                       v1::BatchUpdatePartitionRequest& request,
-                                                                      WriteQueues& writes) {
+                                                                      partitions::WriteQueues& writes) {
   v1::BatchUpdatePartitionResponse response;
-  RETURN_IF_ERROR(writes.Write(call, TableOf(request), [&](PartitionWriter& writer) {
+  RETURN_IF_ERROR(writes.Write(call, catalog::TableOf(request), [&](partitions::PartitionWriter& writer) {
     for (v1::BatchUpdatePartitionRequestEntry& entry : *request.mutable_entries()) {
-      const PartitionValues& values = entry.partition_value_list();
+      const partitions::PartitionValues& values = entry.partition_value_list();
       RETURN_IF_ERROR(Report(writer.Replace(values, *entry.mutable_partition_input()), values, response));
     }
     return absl::OkStatus();
@@ -113,11 +118,11 @@ absl::StatusOr<v1::BatchUpdatePartitionResponse> BatchUpdatePartition(const Call
   return response;
 }
 
-absl::StatusOr<v1::BatchDeletePartitionResponse> BatchDeletePartition(const Call& call,
+absl::StatusOr<v1::BatchDeletePartitionResponse> BatchDeletePartition(const catalog::Call& call,
                                                                       v1::BatchDeletePartitionRequest& request,
-                                                                      WriteQueues& writes) {
+                                                                      partitions::WriteQueues& writes) {
   v1::BatchDeletePartitionResponse response;
-  RETURN_IF_ERROR(writes.Write(call, TableOf(request), [&](PartitionWriter& writer) {
+  RETURN_IF_ERROR(writes.Write(call, catalog::TableOf(request), [&](partitions::PartitionWriter& writer) {
     for (const v1::PartitionValueList& partition : request.partitions_to_delete()) {
       RETURN_IF_ERROR(Report(writer.Remove(partition.values(), "Partition not found"), partition.values(), response));
     }
@@ -126,4 +131,4 @@ absl::StatusOr<v1::BatchDeletePartitionResponse> BatchDeletePartition(const Call
   return response;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

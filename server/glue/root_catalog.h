@@ -4,14 +4,14 @@
 #include "gluepot/v1/root_catalog.pb.h"
 #include "server/catalog/catalog.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
-absl::StatusOr<v1::GetCatalogResponse> GetCatalog(const Call& call, v1::GetCatalogRequest& request);
-absl::StatusOr<v1::GetCatalogsResponse> GetCatalogs(const Call& call, v1::GetCatalogsRequest& request);
+absl::StatusOr<v1::GetCatalogResponse> GetCatalog(const catalog::Call& call, v1::GetCatalogRequest& request);
+absl::StatusOr<v1::GetCatalogsResponse> GetCatalogs(const catalog::Call& call, v1::GetCatalogsRequest& request);
 
 // These always refuse.
-absl::StatusOr<v1::CreateCatalogResponse> CreateCatalog(const Call& call, v1::CreateCatalogRequest& request);
-absl::StatusOr<v1::UpdateCatalogResponse> UpdateCatalog(const Call& call, v1::UpdateCatalogRequest& request);
-absl::StatusOr<v1::DeleteCatalogResponse> DeleteCatalog(const Call& call, v1::DeleteCatalogRequest& request);
+absl::StatusOr<v1::CreateCatalogResponse> CreateCatalog(const catalog::Call& call, v1::CreateCatalogRequest& request);
+absl::StatusOr<v1::UpdateCatalogResponse> UpdateCatalog(const catalog::Call& call, v1::UpdateCatalogRequest& request);
+absl::StatusOr<v1::DeleteCatalogResponse> DeleteCatalog(const catalog::Call& call, v1::DeleteCatalogRequest& request);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -8,7 +8,7 @@
 #include "server/catalog/lookup.h"
 #include "storage/stable_hash.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 using Policy = v1::GetResourcePolicyResponse;
@@ -20,16 +20,17 @@ absl::Status PolicyMismatch() {
 
 // Only the catalog itself has a policy here: those of other resources come from sharing between accounts.
 template <class Request>
-absl::Status RequirePolicy(const Call& call, const Request& request, const internal::SettingsRecord& settings) {
+absl::Status RequirePolicy(const catalog::Call& call, const Request& request,
+                           const internal::SettingsRecord& settings) {
   bool exists = settings.has_policy();
   if (request.has_resource_arn()) {
-    ASSIGN_OR_RETURN(const Resource resource, ParseArn(call, request.resource_arn()));
+    ASSIGN_OR_RETURN(const catalog::Resource resource, catalog::ParseArn(call, request.resource_arn()));
     exists = exists && resource.path.empty();
   }
   return exists ? absl::OkStatus() : GlueError(kEntityNotFound, "Policy not found", "PutResourcePolicy sets one.");
 }
 
-absl::Status Commit(Transaction& transaction, const internal::SettingsRecord& settings) {
+absl::Status Commit(catalog::Transaction& transaction, const internal::SettingsRecord& settings) {
   transaction.Put(storage::Family::kMeta, SettingsKey(transaction), settings);
   return transaction.Commit();
 }
@@ -37,9 +38,9 @@ absl::Status Commit(Transaction& transaction, const internal::SettingsRecord& se
 }  // namespace
 
 absl::Status CheckPolicyText(const std::string& text) {
-  if (text.size() > kMaxPolicyBytes) {
+  if (text.size() > catalog::kMaxPolicyBytes) {
     return GlueError(kInvalidInput, "The policy is larger than 10 KB",
-                     absl::StrCat("It has ", text.size(), " bytes, and may have ", kMaxPolicyBytes, "."));
+                     absl::StrCat("It has ", text.size(), " bytes, and may have ", catalog::kMaxPolicyBytes, "."));
   }
   if (text.empty()) return GlueError(kInvalidInput, "PolicyInJson is missing");
   // Any JSON object reads as a message that has no members.
@@ -53,21 +54,21 @@ std::string PolicyHash(const std::string& text) {
   return absl::Base64Escape(hash);
 }
 
-std::string SettingsKey(const ReadTransaction& transaction) {
+std::string SettingsKey(const catalog::ReadTransaction& transaction) {
   return storage::RecordKey(transaction.catalog(), storage::Kind::kSettings);
 }
 
-absl::StatusOr<internal::SettingsRecord> ReadSettings(const ReadTransaction& transaction) {
+absl::StatusOr<internal::SettingsRecord> ReadSettings(const catalog::ReadTransaction& transaction) {
   ASSIGN_OR_RETURN(const auto bytes, transaction.view().Get(storage::Family::kMeta, SettingsKey(transaction)));
-  return Parse<internal::SettingsRecord>(bytes.value_or(""));
+  return catalog::Parse<internal::SettingsRecord>(bytes.value_or(""));
 }
 
-absl::StatusOr<v1::PutResourcePolicyResponse> PutResourcePolicy(const Call& call,
+absl::StatusOr<v1::PutResourcePolicyResponse> PutResourcePolicy(const catalog::Call& call,
                                                                 v1::PutResourcePolicyRequest& request) {
   RETURN_IF_ERROR(CheckPolicyText(request.policy_in_json()));
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
   ASSIGN_OR_RETURN(internal::SettingsRecord settings, ReadSettings(transaction));
-  ASSIGN_OR_RETURN(Policy policy, Parse<Policy>(settings.policy()));
+  ASSIGN_OR_RETURN(Policy policy, catalog::Parse<Policy>(settings.policy()));
   if (request.policy_exists_condition() == "NOT_EXIST" && settings.has_policy()) {
     return GlueError(kConditionCheckFailure, "Policy already exists", "Use MUST_EXIST or NONE to replace it.");
   }
@@ -77,35 +78,37 @@ absl::StatusOr<v1::PutResourcePolicyResponse> PutResourcePolicy(const Call& call
   }
   policy.set_policy_in_json(request.policy_in_json());
   policy.set_policy_hash(PolicyHash(request.policy_in_json()));
-  policy.set_update_time(Now());
+  policy.set_update_time(catalog::Now());
   if (!policy.has_create_time()) policy.set_create_time(policy.update_time());
-  settings.set_policy(Serialize(policy));
+  settings.set_policy(catalog::Serialize(policy));
   RETURN_IF_ERROR(Commit(transaction, settings));
   v1::PutResourcePolicyResponse response;
   response.set_policy_hash(policy.policy_hash());
   return response;
 }
 
-absl::StatusOr<Encoded<Policy>> GetResourcePolicy(const Call& call, v1::GetResourcePolicyRequest& request) {
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+absl::StatusOr<catalog::Encoded<Policy>> GetResourcePolicy(const catalog::Call& call,
+                                                           v1::GetResourcePolicyRequest& request) {
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(const internal::SettingsRecord settings, ReadSettings(transaction));
   RETURN_IF_ERROR(RequirePolicy(call, request, settings));
-  return Encoded<Policy>{settings.policy()};
+  return catalog::Encoded<Policy>{settings.policy()};
 }
 
 // Glue lists only the policies that sharing between accounts creates, not the catalog's own.
-absl::StatusOr<v1::GetResourcePoliciesResponse> GetResourcePolicies(const Call& /*call*/,
+absl::StatusOr<v1::GetResourcePoliciesResponse> GetResourcePolicies(const catalog::Call& /*call*/,
                                                                     v1::GetResourcePoliciesRequest& request) {
-  if (request.has_next_token()) return InvalidToken("Nothing is shared here, so this listing has no further page.");
+  if (request.has_next_token())
+    return catalog::InvalidToken("Nothing is shared here, so this listing has no further page.");
   return v1::GetResourcePoliciesResponse();
 }
 
-absl::StatusOr<v1::DeleteResourcePolicyResponse> DeleteResourcePolicy(const Call& call,
+absl::StatusOr<v1::DeleteResourcePolicyResponse> DeleteResourcePolicy(const catalog::Call& call,
                                                                       v1::DeleteResourcePolicyRequest& request) {
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
   ASSIGN_OR_RETURN(internal::SettingsRecord settings, ReadSettings(transaction));
   RETURN_IF_ERROR(RequirePolicy(call, request, settings));
-  ASSIGN_OR_RETURN(const Policy policy, Parse<Policy>(settings.policy()));
+  ASSIGN_OR_RETURN(const Policy policy, catalog::Parse<Policy>(settings.policy()));
   if (request.has_policy_hash_condition() && request.policy_hash_condition() != policy.policy_hash()) {
     return PolicyMismatch();
   }
@@ -115,21 +118,21 @@ absl::StatusOr<v1::DeleteResourcePolicyResponse> DeleteResourcePolicy(const Call
 }
 
 absl::StatusOr<v1::PutDataCatalogEncryptionSettingsResponse> PutDataCatalogEncryptionSettings(
-    const Call& call, v1::PutDataCatalogEncryptionSettingsRequest& request) {
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+    const catalog::Call& call, v1::PutDataCatalogEncryptionSettingsRequest& request) {
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
   ASSIGN_OR_RETURN(internal::SettingsRecord settings, ReadSettings(transaction));
-  settings.set_encryption(Serialize(request.data_catalog_encryption_settings()));
+  settings.set_encryption(catalog::Serialize(request.data_catalog_encryption_settings()));
   RETURN_IF_ERROR(Commit(transaction, settings));
   return v1::PutDataCatalogEncryptionSettingsResponse();
 }
 
 absl::StatusOr<v1::GetDataCatalogEncryptionSettingsResponse> GetDataCatalogEncryptionSettings(
-    const Call& call, v1::GetDataCatalogEncryptionSettingsRequest& /*request*/) {
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+    const catalog::Call& call, v1::GetDataCatalogEncryptionSettingsRequest& /*request*/) {
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(const internal::SettingsRecord settings, ReadSettings(transaction));
   v1::GetDataCatalogEncryptionSettingsResponse response;
   v1::DataCatalogEncryptionSettings& encryption = *response.mutable_data_catalog_encryption_settings();
-  RETURN_IF_ERROR(ParseInto(settings.encryption(), encryption));
+  RETURN_IF_ERROR(catalog::ParseInto(settings.encryption(), encryption));
   v1::EncryptionAtRest& at_rest = *encryption.mutable_encryption_at_rest();
   if (!at_rest.has_catalog_encryption_mode()) at_rest.set_catalog_encryption_mode("DISABLED");
   if (at_rest.catalog_encryption_mode() != "DISABLED" && !at_rest.has_sse_aws_kms_key_id()) {
@@ -142,11 +145,11 @@ absl::StatusOr<v1::GetDataCatalogEncryptionSettingsResponse> GetDataCatalogEncry
 
 // What Glue says of every account that never had an Athena catalog to migrate.
 absl::StatusOr<v1::GetCatalogImportStatusResponse> GetCatalogImportStatus(
-    const Call& /*call*/, v1::GetCatalogImportStatusRequest& /*request*/) {
+    const catalog::Call& /*call*/, v1::GetCatalogImportStatusRequest& /*request*/) {
   v1::GetCatalogImportStatusResponse response;
   response.mutable_import_status()->set_import_completed(true);
   response.mutable_import_status()->set_imported_by("StatusSetByDefault");
   return response;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

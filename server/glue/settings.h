@@ -5,29 +5,29 @@
 #include "gluepot/v1/settings.pb.h"
 #include "server/catalog/catalog.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
-absl::StatusOr<v1::PutResourcePolicyResponse> PutResourcePolicy(const Call& call,
+absl::StatusOr<v1::PutResourcePolicyResponse> PutResourcePolicy(const catalog::Call& call,
                                                                 v1::PutResourcePolicyRequest& request);
-absl::StatusOr<Encoded<v1::GetResourcePolicyResponse>> GetResourcePolicy(const Call& call,
-                                                                         v1::GetResourcePolicyRequest& request);
-absl::StatusOr<v1::GetResourcePoliciesResponse> GetResourcePolicies(const Call& call,
+absl::StatusOr<catalog::Encoded<v1::GetResourcePolicyResponse>> GetResourcePolicy(
+    const catalog::Call& call, v1::GetResourcePolicyRequest& request);
+absl::StatusOr<v1::GetResourcePoliciesResponse> GetResourcePolicies(const catalog::Call& call,
                                                                     v1::GetResourcePoliciesRequest& request);
-absl::StatusOr<v1::DeleteResourcePolicyResponse> DeleteResourcePolicy(const Call& call,
+absl::StatusOr<v1::DeleteResourcePolicyResponse> DeleteResourcePolicy(const catalog::Call& call,
                                                                       v1::DeleteResourcePolicyRequest& request);
 
 absl::StatusOr<v1::PutDataCatalogEncryptionSettingsResponse> PutDataCatalogEncryptionSettings(
-    const Call& call, v1::PutDataCatalogEncryptionSettingsRequest& request);
+    const catalog::Call& call, v1::PutDataCatalogEncryptionSettingsRequest& request);
 absl::StatusOr<v1::GetDataCatalogEncryptionSettingsResponse> GetDataCatalogEncryptionSettings(
-    const Call& call, v1::GetDataCatalogEncryptionSettingsRequest& request);
+    const catalog::Call& call, v1::GetDataCatalogEncryptionSettingsRequest& request);
 
-absl::StatusOr<v1::GetCatalogImportStatusResponse> GetCatalogImportStatus(const Call& call,
+absl::StatusOr<v1::GetCatalogImportStatusResponse> GetCatalogImportStatus(const catalog::Call& call,
                                                                           v1::GetCatalogImportStatusRequest& request);
 
 absl::Status CheckPolicyText(const std::string& text);
 std::string PolicyHash(const std::string& text);
 
-std::string SettingsKey(const ReadTransaction& transaction);
-absl::StatusOr<internal::SettingsRecord> ReadSettings(const ReadTransaction& transaction);
+std::string SettingsKey(const catalog::ReadTransaction& transaction);
+absl::StatusOr<internal::SettingsRecord> ReadSettings(const catalog::ReadTransaction& transaction);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

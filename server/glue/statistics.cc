@@ -6,34 +6,35 @@
 #include "server/catalog/links.h"
 #include "server/partitions/partition_row.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 using storage::Family;
 
 // The encoded values of the request's partition. Empty if the request is about the table itself.
 template <class Request>
-absl::StatusOr<std::string> OwnerOfStatistics(const ReadTransaction& transaction, const Table& table,
+absl::StatusOr<std::string> OwnerOfStatistics(const catalog::ReadTransaction& transaction, const catalog::Table& table,
                                               const Request& request) {
   std::string id;
   if constexpr (requires { request.partition_values(); }) {
-    ASSIGN_OR_RETURN(id, EncodeValues(request.partition_values()));
+    ASSIGN_OR_RETURN(id, partitions::EncodeValues(request.partition_values()));
     ASSIGN_OR_RETURN(const auto row, transaction.view().Get(Family::kRows, table.RowKey(id)));
-    if (!row) return PartitionNotFound(NamedPartitionNotFound(request.partition_values()), table.name, id);
+    if (!row)
+      return catalog::PartitionNotFound(partitions::NamedPartitionNotFound(request.partition_values()), table.name, id);
   }
   return id;
 }
 
 template <class Response, class Request>
-absl::StatusOr<Response> Update(const Call& call, Request& request) {
-  ASSIGN_OR_RETURN(LockedTable open, WriteTable(call, TableOf(request)));
+absl::StatusOr<Response> Update(const catalog::Call& call, Request& request) {
+  ASSIGN_OR_RETURN(catalog::LockedTable open, catalog::WriteTable(call, catalog::TableOf(request)));
   ASSIGN_OR_RETURN(const std::string id, OwnerOfStatistics(open.transaction, open.table, request));
   Response response;
   for (v1::ColumnStatistics& column : *request.mutable_column_statistics_list()) {
     if (const absl::Status status = CheckStatisticsData(column.statistics_data()); !status.ok()) {
       v1::ColumnStatisticsError& error = *response.add_errors();
       *error.mutable_column_statistics() = column;
-      DescribeError(status, *error.mutable_error());
+      catalog::DescribeError(status, *error.mutable_error());
       continue;
     }
     column.set_column_name(FoldName(column.column_name()));
@@ -44,10 +45,10 @@ absl::StatusOr<Response> Update(const Call& call, Request& request) {
 }
 
 template <class Response, class Request>
-absl::StatusOr<Encoded<Response>> Get(const Call& call, const Request& request) {
-  ASSIGN_OR_RETURN(const OpenTable open, ReadTable(call, TableOf(request)));
+absl::StatusOr<catalog::Encoded<Response>> Get(const catalog::Call& call, const Request& request) {
+  ASSIGN_OR_RETURN(const catalog::OpenTable open, catalog::ReadTable(call, catalog::TableOf(request)));
   ASSIGN_OR_RETURN(const std::string id, OwnerOfStatistics(open.transaction, open.table, request));
-  Encoded<Response> response;
+  catalog::Encoded<Response> response;
   Response absent;
   std::set<std::string> seen;
   for (const std::string& name : request.column_names()) {
@@ -61,15 +62,16 @@ absl::StatusOr<Encoded<Response>> Get(const Call& call, const Request& request) 
     }
     v1::ColumnError& error = *absent.add_errors();
     error.set_column_name(name);
-    DescribeError(GlueError(kEntityNotFound, "Statistics do not exist for this column"), *error.mutable_error());
+    catalog::DescribeError(GlueError(kEntityNotFound, "Statistics do not exist for this column"),
+                           *error.mutable_error());
   }
-  response.bytes += Serialize(absent);
+  response.bytes += catalog::Serialize(absent);
   return response;
 }
 
 template <class Response, class Request>
-absl::StatusOr<Response> Delete(const Call& call, const Request& request) {
-  ASSIGN_OR_RETURN(LockedTable open, WriteTable(call, TableOf(request)));
+absl::StatusOr<Response> Delete(const catalog::Call& call, const Request& request) {
+  ASSIGN_OR_RETURN(catalog::LockedTable open, catalog::WriteTable(call, catalog::TableOf(request)));
   ASSIGN_OR_RETURN(const std::string id, OwnerOfStatistics(open.transaction, open.table, request));
   open.transaction.batch().Delete(Family::kDetails, open.table.StatisticsKey(id, FoldName(request.column_name())));
   RETURN_IF_ERROR(open.transaction.Commit());
@@ -94,33 +96,33 @@ absl::Status CheckStatisticsData(const v1::ColumnStatisticsData& data) {
 }
 
 absl::StatusOr<v1::UpdateColumnStatisticsForTableResponse> UpdateColumnStatisticsForTable(
-    const Call& call, v1::UpdateColumnStatisticsForTableRequest& request) {
+    const catalog::Call& call, v1::UpdateColumnStatisticsForTableRequest& request) {
   return Update<v1::UpdateColumnStatisticsForTableResponse>(call, request);
 }
 
-absl::StatusOr<Encoded<v1::GetColumnStatisticsForTableResponse>> GetColumnStatisticsForTable(
-    const Call& call, v1::GetColumnStatisticsForTableRequest& request) {
+absl::StatusOr<catalog::Encoded<v1::GetColumnStatisticsForTableResponse>> GetColumnStatisticsForTable(
+    const catalog::Call& call, v1::GetColumnStatisticsForTableRequest& request) {
   return Get<v1::GetColumnStatisticsForTableResponse>(call, request);
 }
 
 absl::StatusOr<v1::DeleteColumnStatisticsForTableResponse> DeleteColumnStatisticsForTable(
-    const Call& call, v1::DeleteColumnStatisticsForTableRequest& request) {
+    const catalog::Call& call, v1::DeleteColumnStatisticsForTableRequest& request) {
   return Delete<v1::DeleteColumnStatisticsForTableResponse>(call, request);
 }
 
 absl::StatusOr<v1::UpdateColumnStatisticsForPartitionResponse> UpdateColumnStatisticsForPartition(
-    const Call& call, v1::UpdateColumnStatisticsForPartitionRequest& request) {
+    const catalog::Call& call, v1::UpdateColumnStatisticsForPartitionRequest& request) {
   return Update<v1::UpdateColumnStatisticsForPartitionResponse>(call, request);
 }
 
-absl::StatusOr<Encoded<v1::GetColumnStatisticsForPartitionResponse>> GetColumnStatisticsForPartition(
-    const Call& call, v1::GetColumnStatisticsForPartitionRequest& request) {
+absl::StatusOr<catalog::Encoded<v1::GetColumnStatisticsForPartitionResponse>> GetColumnStatisticsForPartition(
+    const catalog::Call& call, v1::GetColumnStatisticsForPartitionRequest& request) {
   return Get<v1::GetColumnStatisticsForPartitionResponse>(call, request);
 }
 
 absl::StatusOr<v1::DeleteColumnStatisticsForPartitionResponse> DeleteColumnStatisticsForPartition(
-    const Call& call, v1::DeleteColumnStatisticsForPartitionRequest& request) {
+    const catalog::Call& call, v1::DeleteColumnStatisticsForPartitionRequest& request) {
   return Delete<v1::DeleteColumnStatisticsForPartitionResponse>(call, request);
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -9,7 +9,7 @@
 #include "server/glue/link_properties.h"
 #include "server/glue/name_pattern.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 using Attributes = google::protobuf::RepeatedPtrField<std::string>;
@@ -24,17 +24,17 @@ absl::Status CheckAttributes(const Attributes& attributes) {
                      "Ask GetTable for it.");
   }
   return WantsWholeTable(attributes) || absl::c_linear_search(attributes, "NAME") ? absl::OkStatus()
-                                                                                  : AttributesLackName();
+                                                                                  : catalog::AttributesLackName();
 }
 
 absl::StatusOr<std::string> KeepAttributes(std::string definition, const Attributes& attributes) {
   if (WantsWholeTable(attributes)) return definition;
-  ASSIGN_OR_RETURN(const auto table, Parse<v1::Table>(definition));
-  return Serialize(NamesOf(table, absl::c_linear_search(attributes, "TABLE_TYPE")));
+  ASSIGN_OR_RETURN(const auto table, catalog::Parse<v1::Table>(definition));
+  return catalog::Serialize(NamesOf(table, absl::c_linear_search(attributes, "TABLE_TYPE")));
 }
 
 // As on Glue, a table link that is reached through a database link is not followed.
-absl::StatusOr<std::string> Describe(const Call& call, OpenDatabase& open, std::string definition,
+absl::StatusOr<std::string> Describe(const catalog::Call& call, catalog::OpenDatabase& open, std::string definition,
                                      const Attributes& attributes) {
   if (!open.through_link) {
     LinkReader links(call, open.transaction);
@@ -54,38 +54,40 @@ v1::Table NamesOf(const v1::Table& table, bool with_type) {
   return brief;
 }
 
-absl::StatusOr<Encoded<v1::GetTableResponse>> GetTable(const Call& call, v1::GetTableRequest& request) {
+absl::StatusOr<catalog::Encoded<v1::GetTableResponse>> GetTable(const catalog::Call& call,
+                                                                v1::GetTableRequest& request) {
   RETURN_IF_ERROR(CheckAttributes(request.attributes_to_get()));
-  absl::StatusOr<OpenDatabase> open = ReadDatabase(call, request.database_name());
-  if (!open.ok()) return absl::IsNotFound(open.status()) ? EntityNotFound(Hint(open.status())) : open.status();
-  const TableName name(open->database.name, request.name());
+  absl::StatusOr<catalog::OpenDatabase> open = catalog::ReadDatabase(call, request.database_name());
+  if (!open.ok()) return absl::IsNotFound(open.status()) ? catalog::EntityNotFound(Hint(open.status())) : open.status();
+  const catalog::TableName name(open->database.name, request.name());
   const std::string key = storage::RecordKey(open->database.owner, storage::Kind::kTableDefinition, {name.table});
   ASSIGN_OR_RETURN(std::optional<std::string> definition, open->transaction.view().Get(storage::Family::kMeta, key));
-  if (!definition) return EntityNotFound(Hint(TableNotFound(open->transaction, name)));
+  if (!definition) return catalog::EntityNotFound(Hint(catalog::TableNotFound(open->transaction, name)));
   ASSIGN_OR_RETURN(const std::string table, Describe(call, *open, *std::move(definition), request.attributes_to_get()));
-  Encoded<v1::GetTableResponse> response;
+  catalog::Encoded<v1::GetTableResponse> response;
   response.Add(v1::GetTableResponse::kTableFieldNumber, table);
   return response;
 }
 
-absl::StatusOr<Encoded<v1::GetTablesResponse>> GetTables(const Call& call, v1::GetTablesRequest& request) {
+absl::StatusOr<catalog::Encoded<v1::GetTablesResponse>> GetTables(const catalog::Call& call,
+                                                                  v1::GetTablesRequest& request) {
   RETURN_IF_ERROR(CheckAttributes(request.attributes_to_get()));
   ASSIGN_OR_RETURN(const NamePattern pattern, NamePattern::FromGlobOrRegex(request.expression()));
-  ASSIGN_OR_RETURN(OpenDatabase open, ReadDatabase(call, request.database_name()));
-  const Listing listing{.prefix = storage::RecordKey(open.database.owner, storage::Kind::kTableDefinition),
-                        .selection = absl::StrCat(request.resource_share_type(), "/", request.expression()),
-                        .token = request.next_token()};
-  const auto select = [&](absl::string_view key, absl::string_view definition) -> Item {
+  ASSIGN_OR_RETURN(catalog::OpenDatabase open, catalog::ReadDatabase(call, request.database_name()));
+  const catalog::Listing listing{.prefix = storage::RecordKey(open.database.owner, storage::Kind::kTableDefinition),
+                                 .selection = absl::StrCat(request.resource_share_type(), "/", request.expression()),
+                                 .token = request.next_token()};
+  const auto select = [&](absl::string_view key, absl::string_view definition) -> catalog::Item {
     if (!pattern.Matches(storage::ConsumeText(key).value_or(""))) return std::nullopt;
     if (request.has_resource_share_type()) {
-      ASSIGN_OR_RETURN(const auto table, Parse<v1::Table>(definition));
-      if (!MatchesShareType(request.resource_share_type(), table.has_federated_table())) return std::nullopt;
+      ASSIGN_OR_RETURN(const auto table, catalog::Parse<v1::Table>(definition));
+      if (!catalog::MatchesShareType(request.resource_share_type(), table.has_federated_table())) return std::nullopt;
     }
     return Describe(call, open, std::string(definition), request.attributes_to_get());
   };
-  PageBuilder page(v1::GetTablesResponse::kTableListFieldNumber, PageSize(request));
-  ASSIGN_OR_RETURN(const std::string next_token, FillPage(open.transaction.view(), listing, select, page));
+  catalog::PageBuilder page(v1::GetTablesResponse::kTableListFieldNumber, catalog::PageSize(request));
+  ASSIGN_OR_RETURN(const std::string next_token, catalog::FillPage(open.transaction.view(), listing, select, page));
   return page.Finish<v1::GetTablesResponse>(next_token);
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -18,7 +18,7 @@
 #include "server/catalog/lookup.h"
 #include "server/catalog/sharing.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 using Condition = std::function<bool(const v1::Table&)>;
@@ -128,7 +128,7 @@ absl::StatusOr<std::vector<Condition>> ConditionsOf(const v1::SearchTablesReques
   std::vector<Condition> conditions;
   if (request.has_resource_share_type()) {
     conditions.emplace_back([&request](const v1::Table& table) {
-      return MatchesShareType(request.resource_share_type(), table.has_federated_table());
+      return catalog::MatchesShareType(request.resource_share_type(), table.has_federated_table());
     });
   }
   for (const v1::PropertyPredicate& filter : request.filters()) {
@@ -140,7 +140,7 @@ absl::StatusOr<std::vector<Condition>> ConditionsOf(const v1::SearchTablesReques
 
 struct Order {
   // Where a table stands in the listing. Ties go by database and name. `key` is its encoded name.
-  std::string PlaceOf(const Database& database, absl::string_view key, absl::string_view definition) const {
+  std::string PlaceOf(const catalog::Database& database, absl::string_view key, absl::string_view definition) const {
     const codec::WireField value =
         IsByDatabase() ? codec::WireField{.bytes = database.name} : codec::FindField(definition, property->number);
     std::string place;
@@ -159,7 +159,8 @@ struct Order {
   }
 
   // The keys of the database's tables that may be on the page. Nothing if there are none.
-  std::optional<storage::KeyRange> KeysOnPage(const Database& database, const SortedListing& listing) const {
+  std::optional<storage::KeyRange> KeysOnPage(const catalog::Database& database,
+                                              const catalog::SortedListing& listing) const {
     if (IsByDatabase()) return listing.KeysOnPage(PlaceOf(database, "", ""));
     const std::string& start = listing.start();
     return storage::KeyRange{.begin = FollowsKeys() ? start.substr(0, start.find('\0')) : ""};
@@ -180,40 +181,42 @@ absl::StatusOr<Order> OrderOf(const v1::SearchTablesRequest& request) {
 }
 
 // All that decides which tables the listing holds, and in what order.
-std::string IdentityOf(const ReadTransaction& transaction, v1::SearchTablesRequest request) {
+std::string IdentityOf(const catalog::ReadTransaction& transaction, v1::SearchTablesRequest request) {
   request.clear_next_token();
   request.clear_max_results();
-  return storage::RecordKey(transaction.catalog(), storage::Kind::kTableDefinition) + Serialize(request);
+  return storage::RecordKey(transaction.catalog(), storage::Kind::kTableDefinition) + catalog::Serialize(request);
 }
 
 }  // namespace
 
-absl::StatusOr<Encoded<v1::SearchTablesResponse>> SearchTables(const Call& call, v1::SearchTablesRequest& request) {
+absl::StatusOr<catalog::Encoded<v1::SearchTablesResponse>> SearchTables(const catalog::Call& call,
+                                                                        v1::SearchTablesRequest& request) {
   ASSIGN_OR_RETURN(const std::vector<Condition> conditions, ConditionsOf(request));
   ASSIGN_OR_RETURN(const Order order, OrderOf(request));
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
-  ASSIGN_OR_RETURN(SortedListing listing,
-                   SortedListing::Resume(IdentityOf(transaction, request), request.next_token(), PageSize(request)));
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(catalog::SortedListing listing,
+                   catalog::SortedListing::Resume(IdentityOf(transaction, request), request.next_token(),
+                                                  catalog::PageSize(request)));
   v1::Table table;
-  const auto search = [&](const Database& database) -> absl::Status {
+  const auto search = [&](const catalog::Database& database) -> absl::Status {
     const std::optional<storage::KeyRange> keys = order.KeysOnPage(database, listing);
     if (!keys) return absl::OkStatus();
     storage::Cursor cursor = transaction.view().Scan(
         storage::Family::kMeta, storage::RecordKey(database.owner, storage::Kind::kTableDefinition));
     for (bool found = cursor.Seek(*keys); found; found = cursor.Next()) {
-      if (call.caller_gone()) return CallerGone();
+      if (call.caller_gone()) return catalog::CallerGone();
       std::string place = order.PlaceOf(database, cursor.key(), cursor.value());
       const bool is_beyond = listing.IsBeyondPage(place);
       if (is_beyond && order.FollowsKeys()) break;
       if (is_beyond || place < listing.start()) continue;
-      if (!conditions.empty()) RETURN_IF_ERROR(ParseInto(cursor.value(), table));
+      if (!conditions.empty()) RETURN_IF_ERROR(catalog::ParseInto(cursor.value(), table));
       if (absl::c_all_of(conditions, [&](const Condition& holds) { return holds(table); }))
         listing.Offer(std::move(place), cursor.value());
     }
     return cursor.status();
   };
-  RETURN_IF_ERROR(ForEachDatabase(transaction, search));
+  RETURN_IF_ERROR(catalog::ForEachDatabase(transaction, search));
   return listing.Finish<v1::SearchTablesResponse>(v1::SearchTablesResponse::kTableListFieldNumber);
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -4,8 +4,9 @@
 #include "gluepot/v1/table_search.pb.h"
 #include "server/catalog/catalog.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
-absl::StatusOr<Encoded<v1::SearchTablesResponse>> SearchTables(const Call& call, v1::SearchTablesRequest& request);
+absl::StatusOr<catalog::Encoded<v1::SearchTablesResponse>> SearchTables(const catalog::Call& call,
+                                                                        v1::SearchTablesRequest& request);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

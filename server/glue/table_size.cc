@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "proto/glue_error.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 constexpr size_t kMaxCompressedBytes = size_t{1} << 20;
@@ -26,4 +26,4 @@ absl::Status CheckTableSize(absl::string_view definition) {
                                 " bytes take more; shorten its columns, parameters or view text."));
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -8,7 +8,7 @@
 #include "server/catalog/listing.h"
 #include "server/glue/link_properties.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 using storage::Family;
@@ -19,15 +19,16 @@ absl::StatusOr<int64_t> ParseVersion(const std::string& id) {
                    "A table's versions are numbered from 0.");
 }
 
-absl::Status VersionNotFound(absl::string_view message, const Table& table, int64_t version) {
+absl::Status VersionNotFound(absl::string_view message, const catalog::Table& table, int64_t version) {
   return GlueError(
       kEntityNotFound, message,
       absl::StrCat(table.name.ToString(), " is at version ", table.record.version(), " and has no version ", version,
                    ". An update with SkipArchive does not keep the version that it replaces."));
 }
 
-absl::StatusOr<std::string> ReadNumbered(const ReadTransaction& transaction, const Table& table, int64_t version) {
-  if (version == table.record.version()) return ReadDefinition(transaction, table);
+absl::StatusOr<std::string> ReadNumbered(const catalog::ReadTransaction& transaction, const catalog::Table& table,
+                                         int64_t version) {
+  if (version == table.record.version()) return catalog::ReadDefinition(transaction, table);
   if (version < 0 || version > table.record.version()) return VersionNotFound("Version not found.", table, version);
   ASSIGN_OR_RETURN(auto definition, transaction.view().Get(Family::kDetails, table.VersionKey(version)));
   if (!definition) return VersionNotFound("Table version not found.", table, version);
@@ -37,7 +38,7 @@ absl::StatusOr<std::string> ReadNumbered(const ReadTransaction& transaction, con
 // The versions that a call reads: a table's own, or those of a link's target as the link shows them.
 struct History {
   absl::StatusOr<std::string> Encode(int64_t version, absl::string_view definition) const {
-    Encoded<v1::TableVersion> encoded;
+    catalog::Encoded<v1::TableVersion> encoded;
     if (link_definition) {
       ASSIGN_OR_RETURN(const std::string shown, ShowThrough(*link_definition, definition));
       encoded.Add(v1::TableVersion::kTableFieldNumber, shown);
@@ -48,25 +49,25 @@ struct History {
     return std::move(encoded.bytes);
   }
 
-  ReadTransaction transaction;
-  Table table;
+  catalog::ReadTransaction transaction;
+  catalog::Table table;
   std::optional<std::string> link_definition;
 };
 
-absl::StatusOr<History> ReadHistory(const Call& call, const TableName& name) {
-  ASSIGN_OR_RETURN(OpenDatabase open, ReadDatabase(call, name.database));
-  ASSIGN_OR_RETURN(Table table, open.Require(name.table));
-  std::optional<Table> target;
+absl::StatusOr<History> ReadHistory(const catalog::Call& call, const catalog::TableName& name) {
+  ASSIGN_OR_RETURN(catalog::OpenDatabase open, catalog::ReadDatabase(call, name.database));
+  ASSIGN_OR_RETURN(catalog::Table table, open.Require(name.table));
+  std::optional<catalog::Table> target;
   if (!open.through_link) {
     ASSIGN_OR_RETURN(target, LinkReader(call, open.transaction).ShownBy(table));
   }
   if (!target) return History{std::move(open.transaction), std::move(table), std::nullopt};
-  ASSIGN_OR_RETURN(std::string link_definition, ReadDefinition(open.transaction, table));
+  ASSIGN_OR_RETURN(std::string link_definition, catalog::ReadDefinition(open.transaction, table));
   return History{std::move(open.transaction), *std::move(target), std::move(link_definition)};
 }
 
 // `deleted` holds the versions that this transaction has deleted already.
-absl::Status DeleteVersion(Transaction& transaction, const Table& table, const std::string& id,
+absl::Status DeleteVersion(catalog::Transaction& transaction, const catalog::Table& table, const std::string& id,
                            std::set<int64_t>& deleted) {
   ASSIGN_OR_RETURN(const int64_t version, ParseVersion(id));
   if (version == table.record.version()) {
@@ -82,49 +83,51 @@ absl::Status DeleteVersion(Transaction& transaction, const Table& table, const s
 
 }  // namespace
 
-absl::StatusOr<std::string> ReadVersion(const ReadTransaction& transaction, const Table& table, const std::string& id) {
+absl::StatusOr<std::string> ReadVersion(const catalog::ReadTransaction& transaction, const catalog::Table& table,
+                                        const std::string& id) {
   ASSIGN_OR_RETURN(const int64_t version, ParseVersion(id));
   return ReadNumbered(transaction, table, version);
 }
 
-absl::StatusOr<Encoded<v1::GetTableVersionResponse>> GetTableVersion(const Call& call,
-                                                                     v1::GetTableVersionRequest& request) {
-  ASSIGN_OR_RETURN(const History history, ReadHistory(call, TableOf(request)));
-  const ReadTransaction& transaction = history.transaction;
-  const Table& table = history.table;
+absl::StatusOr<catalog::Encoded<v1::GetTableVersionResponse>> GetTableVersion(const catalog::Call& call,
+                                                                              v1::GetTableVersionRequest& request) {
+  ASSIGN_OR_RETURN(const History history, ReadHistory(call, catalog::TableOf(request)));
+  const catalog::ReadTransaction& transaction = history.transaction;
+  const catalog::Table& table = history.table;
   ASSIGN_OR_RETURN(const int64_t version,
                    request.has_version_id() ? ParseVersion(request.version_id()) : table.record.version());
   ASSIGN_OR_RETURN(const std::string definition, ReadNumbered(transaction, table, version));
   ASSIGN_OR_RETURN(const std::string encoded, history.Encode(version, definition));
-  Encoded<v1::GetTableVersionResponse> response;
+  catalog::Encoded<v1::GetTableVersionResponse> response;
   response.Add(v1::GetTableVersionResponse::kTableVersionFieldNumber, encoded);
   return response;
 }
 
-absl::StatusOr<Encoded<v1::GetTableVersionsResponse>> GetTableVersions(const Call& call,
-                                                                       v1::GetTableVersionsRequest& request) {
-  ASSIGN_OR_RETURN(const History history, ReadHistory(call, TableOf(request)));
-  const ReadTransaction& transaction = history.transaction;
-  const Table& table = history.table;
-  PageBuilder page(v1::GetTableVersionsResponse::kTableVersionsFieldNumber, PageSize(request));
+absl::StatusOr<catalog::Encoded<v1::GetTableVersionsResponse>> GetTableVersions(const catalog::Call& call,
+                                                                                v1::GetTableVersionsRequest& request) {
+  ASSIGN_OR_RETURN(const History history, ReadHistory(call, catalog::TableOf(request)));
+  const catalog::ReadTransaction& transaction = history.transaction;
+  const catalog::Table& table = history.table;
+  catalog::PageBuilder page(v1::GetTableVersionsResponse::kTableVersionsFieldNumber, catalog::PageSize(request));
   if (request.next_token().empty()) {
-    ASSIGN_OR_RETURN(const std::string current, ReadDefinition(transaction, table));
+    ASSIGN_OR_RETURN(const std::string current, catalog::ReadDefinition(transaction, table));
     ASSIGN_OR_RETURN(const std::string encoded, history.Encode(table.record.version(), current));
     page.Add(encoded);
   }
-  const Listing listing{.family = Family::kDetails,
-                        .prefix = storage::RecordKey(table.owner, storage::Kind::kTableVersion),
-                        .token = request.next_token()};
-  const auto select = [&](absl::string_view key, absl::string_view definition) -> Item {
+  const catalog::Listing listing{.family = Family::kDetails,
+                                 .prefix = storage::RecordKey(table.owner, storage::Kind::kTableVersion),
+                                 .token = request.next_token()};
+  const auto select = [&](absl::string_view key, absl::string_view definition) -> catalog::Item {
     return history.Encode(static_cast<int64_t>(~storage::ConsumeUint64(key).value_or(0)), definition);
   };
-  ASSIGN_OR_RETURN(const std::string next_token, FillPage(transaction.view(), listing, select, page));
+  ASSIGN_OR_RETURN(const std::string next_token, catalog::FillPage(transaction.view(), listing, select, page));
   return page.Finish<v1::GetTableVersionsResponse>(next_token);
 }
 
-absl::StatusOr<v1::DeleteTableVersionResponse> DeleteTableVersion(const Call& call,
+absl::StatusOr<v1::DeleteTableVersionResponse> DeleteTableVersion(const catalog::Call& call,
                                                                   v1::DeleteTableVersionRequest& request) {
-  ASSIGN_OR_RETURN(LockedTable open, WriteTable(call, TableOf(request), TableLink::kStop));
+  ASSIGN_OR_RETURN(catalog::LockedTable open,
+                   catalog::WriteTable(call, catalog::TableOf(request), catalog::TableLink::kStop));
   auto& [transaction, table] = open;
   std::set<int64_t> deleted;
   RETURN_IF_ERROR(DeleteVersion(transaction, table, request.version_id(), deleted));
@@ -133,18 +136,19 @@ absl::StatusOr<v1::DeleteTableVersionResponse> DeleteTableVersion(const Call& ca
 }
 
 absl::StatusOr<v1::BatchDeleteTableVersionResponse> BatchDeleteTableVersion(
-    const Call& call, v1::BatchDeleteTableVersionRequest& request) {
-  ASSIGN_OR_RETURN(LockedTable open, WriteTable(call, TableOf(request), TableLink::kStop));
+    const catalog::Call& call, v1::BatchDeleteTableVersionRequest& request) {
+  ASSIGN_OR_RETURN(catalog::LockedTable open,
+                   catalog::WriteTable(call, catalog::TableOf(request), catalog::TableLink::kStop));
   auto& [transaction, table] = open;
   std::set<int64_t> deleted;
   v1::BatchDeleteTableVersionResponse response;
   for (const std::string& id : request.version_ids()) {
     const absl::Status status = DeleteVersion(transaction, table, id, deleted);
-    if (IsItemError(status)) {
+    if (catalog::IsItemError(status)) {
       v1::TableVersionError& error = *response.add_errors();
       error.set_table_name(table.name.table);
       error.set_version_id(id);
-      DescribeError(status, *error.mutable_error_detail());
+      catalog::DescribeError(status, *error.mutable_error_detail());
     } else {
       RETURN_IF_ERROR(status);
     }
@@ -153,4 +157,4 @@ absl::StatusOr<v1::BatchDeleteTableVersionResponse> BatchDeleteTableVersion(
   return response;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -5,18 +5,19 @@
 #include "server/catalog/catalog.h"
 #include "server/catalog/lookup.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
 // The gluepot.v1.Table of that VersionId, encoded.
-absl::StatusOr<std::string> ReadVersion(const ReadTransaction& transaction, const Table& table, const std::string& id);
+absl::StatusOr<std::string> ReadVersion(const catalog::ReadTransaction& transaction, const catalog::Table& table,
+                                        const std::string& id);
 
-absl::StatusOr<Encoded<v1::GetTableVersionResponse>> GetTableVersion(const Call& call,
-                                                                     v1::GetTableVersionRequest& request);
-absl::StatusOr<Encoded<v1::GetTableVersionsResponse>> GetTableVersions(const Call& call,
-                                                                       v1::GetTableVersionsRequest& request);
-absl::StatusOr<v1::DeleteTableVersionResponse> DeleteTableVersion(const Call& call,
+absl::StatusOr<catalog::Encoded<v1::GetTableVersionResponse>> GetTableVersion(const catalog::Call& call,
+                                                                              v1::GetTableVersionRequest& request);
+absl::StatusOr<catalog::Encoded<v1::GetTableVersionsResponse>> GetTableVersions(const catalog::Call& call,
+                                                                                v1::GetTableVersionsRequest& request);
+absl::StatusOr<v1::DeleteTableVersionResponse> DeleteTableVersion(const catalog::Call& call,
                                                                   v1::DeleteTableVersionRequest& request);
 absl::StatusOr<v1::BatchDeleteTableVersionResponse> BatchDeleteTableVersion(
-    const Call& call, v1::BatchDeleteTableVersionRequest& request);
+    const catalog::Call& call, v1::BatchDeleteTableVersionRequest& request);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

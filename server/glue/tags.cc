@@ -8,7 +8,7 @@
 #include "server/catalog/lookup.h"
 #include "server/glue/object_kinds.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 using storage::Family;
@@ -23,33 +23,34 @@ constexpr absl::string_view kOtherTypes[] = {
 using TagVisitor = absl::FunctionRef<absl::Status(Tags&)>;
 
 // Tables and functions have ARNs, but AWS lists neither among the resources that take tags.
-absl::Status RefuseUntaggable(const ReadTransaction& transaction, const Resource& resource, Kind kind) {
+absl::Status RefuseUntaggable(const catalog::ReadTransaction& transaction, const catalog::Resource& resource,
+                              Kind kind) {
   const std::pair<std::string, std::string> names = absl::StrSplit(resource.path, absl::MaxSplits('/', 1));
-  ASSIGN_OR_RETURN(const std::optional<Database> database, FindDatabase(transaction, names.first));
+  ASSIGN_OR_RETURN(const std::optional<catalog::Database> database, catalog::FindDatabase(transaction, names.first));
   const std::string missing = absl::StrCat("There is no ", resource.type, " ", resource.path, ".");
-  if (!database) return EntityNotFound(missing);
+  if (!database) return catalog::EntityNotFound(missing);
   const std::string key = storage::RecordKey(database->owner, kind, {FoldName(names.second)});
   ASSIGN_OR_RETURN(const auto record, transaction.view().Get(Family::kMeta, key));
-  if (!record) return EntityNotFound(missing);
-  return InvalidArn("Tables and functions take no tags on Glue. Tag the database, or use Parameters.");
+  if (!record) return catalog::EntityNotFound(missing);
+  return catalog::InvalidArn("Tables and functions take no tags on Glue. Tag the database, or use Parameters.");
 }
 
 // The record that holds a resource's tags.
 struct Tagged {
   Tags& tags() { return kind == nullptr ? *database.record.mutable_tags() : *object.mutable_tags(); }
 
-  Database database;
-  const ObjectKind* kind = nullptr;  // If set, it is `object` instead.
+  catalog::Database database;
+  const catalog::ObjectKind* kind = nullptr;  // If set, it is `object` instead.
   internal::ObjectRecord object;
 };
 
-absl::StatusOr<Tagged> RequireTagged(const ReadTransaction& transaction, const Resource& resource) {
+absl::StatusOr<Tagged> RequireTagged(const catalog::ReadTransaction& transaction, const catalog::Resource& resource) {
   Tagged tagged;
   if (resource.type == "database") {
-    ASSIGN_OR_RETURN(tagged.database, RequireDatabase(transaction, resource.path));
+    ASSIGN_OR_RETURN(tagged.database, catalog::RequireDatabase(transaction, resource.path));
     return tagged;
   }
-  for (const ObjectKind* kind : kObjectKinds) {
+  for (const catalog::ObjectKind* kind : kObjectKinds) {
     if (resource.type != kind->arn_type || !kind->takes_tags) continue;
     tagged.kind = kind;
     absl::StatusOr<internal::ObjectRecord> object = kind->Require(transaction, resource.path);
@@ -66,14 +67,14 @@ absl::StatusOr<Tagged> RequireTagged(const ReadTransaction& transaction, const R
   if (resource.type == "table") return RefuseUntaggable(transaction, resource, Kind::kTable);
   if (resource.type == "userDefinedFunction") return RefuseUntaggable(transaction, resource, Kind::kFunction);
   if (absl::c_linear_search(kOtherTypes, resource.type)) {
-    return EntityNotFound(absl::StrCat("There is no ", resource.type, " ", resource.path, "."));
+    return catalog::EntityNotFound(absl::StrCat("There is no ", resource.type, " ", resource.path, "."));
   }
-  return InvalidArn(absl::StrCat("Glue has no resources of the type '", resource.type, "'."));
+  return catalog::InvalidArn(absl::StrCat("Glue has no resources of the type '", resource.type, "'."));
 }
 
-absl::Status ChangeTags(const Call& call, absl::string_view arn, TagVisitor change) {
-  ASSIGN_OR_RETURN(const Resource resource, ParseArn(call, arn));
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+absl::Status ChangeTags(const catalog::Call& call, absl::string_view arn, TagVisitor change) {
+  ASSIGN_OR_RETURN(const catalog::Resource resource, catalog::ParseArn(call, arn));
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
   ASSIGN_OR_RETURN(Tagged tagged, RequireTagged(transaction, resource));
   RETURN_IF_ERROR(change(tagged.tags()));
   if (tagged.kind == nullptr) {
@@ -94,18 +95,19 @@ absl::Status AddTags(const Tags& added, Tags& tags) {
     }
     tags[key] = value;
   }
-  if (tags.size() <= kMaxTagsPerResource) return absl::OkStatus();
-  return GlueError(kInvalidInput, absl::StrCat("A resource cannot have more than ", kMaxTagsPerResource, " tags"),
+  if (tags.size() <= catalog::kMaxTagsPerResource) return absl::OkStatus();
+  return GlueError(kInvalidInput,
+                   absl::StrCat("A resource cannot have more than ", catalog::kMaxTagsPerResource, " tags"),
                    absl::StrCat("With those that it has, this one would have ", tags.size(), "."));
 }
 
-absl::StatusOr<v1::TagResourceResponse> TagResource(const Call& call, v1::TagResourceRequest& request) {
+absl::StatusOr<v1::TagResourceResponse> TagResource(const catalog::Call& call, v1::TagResourceRequest& request) {
   RETURN_IF_ERROR(
       ChangeTags(call, request.resource_arn(), [&](Tags& tags) { return AddTags(request.tags_to_add(), tags); }));
   return v1::TagResourceResponse();
 }
 
-absl::StatusOr<v1::UntagResourceResponse> UntagResource(const Call& call, v1::UntagResourceRequest& request) {
+absl::StatusOr<v1::UntagResourceResponse> UntagResource(const catalog::Call& call, v1::UntagResourceRequest& request) {
   RETURN_IF_ERROR(ChangeTags(call, request.resource_arn(), [&](Tags& tags) {
     for (const std::string& key : request.tags_to_remove()) tags.erase(key);
     return absl::OkStatus();
@@ -113,13 +115,13 @@ absl::StatusOr<v1::UntagResourceResponse> UntagResource(const Call& call, v1::Un
   return v1::UntagResourceResponse();
 }
 
-absl::StatusOr<v1::GetTagsResponse> GetTags(const Call& call, v1::GetTagsRequest& request) {
-  ASSIGN_OR_RETURN(const Resource resource, ParseArn(call, request.resource_arn()));
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+absl::StatusOr<v1::GetTagsResponse> GetTags(const catalog::Call& call, v1::GetTagsRequest& request) {
+  ASSIGN_OR_RETURN(const catalog::Resource resource, catalog::ParseArn(call, request.resource_arn()));
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(Tagged tagged, RequireTagged(transaction, resource));
   v1::GetTagsResponse response;
   *response.mutable_tags() = tagged.tags();
   return response;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

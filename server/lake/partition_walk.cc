@@ -33,7 +33,7 @@ absl::Status CheckFitsOneScan(const projection::Selection& selection) {
 }
 
 absl::Status WalkProjected(const v1::Table& table, const PartitionChoice& choice, const internal::WalkToken& start,
-                           catalog::EntryVisitor visit) {
+                           partitions::EntryVisitor visit) {
   ASSIGN_OR_RETURN(const auto projection,
                    projection::Projection::Read(table, absl::FromUnixMicros(start.now_micros())));
   ASSIGN_OR_RETURN(const auto filter, filter::Filter::Compile(choice.expression, projection.keys()));
@@ -78,7 +78,7 @@ absl::StatusOr<std::string> WalkPartitions(const catalog::Call& call, const cata
   if (is_projected) {
     RETURN_IF_ERROR(WalkProjected(view.definition, choice, start, step));
   } else {
-    ASSIGN_OR_RETURN(auto query, catalog::PartitionQuery::Plan(view.table, choice.expression));
+    ASSIGN_OR_RETURN(auto query, partitions::PartitionQuery::Plan(view.table, choice.expression));
     if (!token.empty() && !query.Pin(page.index_id)) {
       return catalog::InvalidToken("The index that this listing read was deleted. Start again without a token.");
     }
@@ -87,7 +87,7 @@ absl::StatusOr<std::string> WalkPartitions(const catalog::Call& call, const cata
     *whole_table.mutable_storage_descriptor() = view.definition.storage_descriptor();
     RETURN_IF_ERROR(view.definition.partition_keys().empty()
                         ? step("", whole_table).status()
-                        : catalog::WalkRegistered(call, view, query, start.partition(), step));
+                        : partitions::WalkRegistered(call, view, query, start.partition(), step));
   }
   page.resume_at = catalog::Serialize(position);
   return paused ? catalog::EncodePageToken(identity, page) : "";
@@ -95,7 +95,7 @@ absl::StatusOr<std::string> WalkPartitions(const catalog::Call& call, const cata
 
 absl::StatusOr<FolderSet> RegisteredFolders(const catalog::Call& call, const catalog::TableView& view) {
   FolderSet folders;
-  RETURN_IF_ERROR(catalog::ForEachRegistered(call, view, [&](const v1::Partition& partition) {
+  RETURN_IF_ERROR(partitions::ForEachRegistered(call, view, [&](const v1::Partition& partition) {
     folders.insert(files::FolderIdentity(partition.storage_descriptor().location()));
     return absl::OkStatus();
   }));

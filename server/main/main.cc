@@ -107,12 +107,12 @@ absl::StatusOr<std::unique_ptr<const files::ObjectStore>> OpenObjectStore(const 
 absl::Status ImportFiles(const ServerOptions& options, api::Backend& backend) {
   const catalog::Caller caller;
   const catalog::Call call{*backend.catalog, caller, StopIsPending};
-  const auto read = [&](catalog::Stage stage) {
+  const auto read = [&](fixtures::Stage stage) {
     return codec::ReadFixtureFiles(options.imports, [&](v1::StageImportRequest& request) {
       return api::ExpandScripts(call, backend.lake, request, stage);
     });
   };
-  return catalog::ImportAtStart(call, read, options.import_everywhere ? &backend.seed : nullptr);
+  return fixtures::ImportAtStart(call, read, options.import_everywhere ? &backend.seed : nullptr);
 }
 
 absl::Status Serve(const ServerOptions& options) {
@@ -125,10 +125,10 @@ absl::Status Serve(const ServerOptions& options) {
     return CannotListen(http::JoinHostPort(host, options.http_port), "--http-port", listener.status());
   const uint16_t http_port = listener->LocalPort();
 
-  if (options.sample_files) RETURN_IF_ERROR(catalog::WriteSampleFiles(options.s3_dir));
+  if (options.sample_files) RETURN_IF_ERROR(fixtures::WriteSampleFiles(options.s3_dir));
   ASSIGN_OR_RETURN(auto object_store, OpenObjectStore(options));
   ASSIGN_OR_RETURN(std::unique_ptr<catalog::Catalog> opened, catalog::Catalog::Open({.data_dir = options.data_dir}));
-  const absl::Status migrated = catalog::Migrate(*opened, [] { return StopIsPending(); });
+  const absl::Status migrated = recovery::Migrate(*opened, [] { return StopIsPending(); });
   if (StopIsPending()) return absl::OkStatus();
   RETURN_IF_ERROR(migrated);
   if (const absl::Status writable = opened->PrepareToWrite(); !writable.ok()) {
@@ -140,7 +140,7 @@ absl::Status Serve(const ServerOptions& options) {
     if (StopIsPending()) return absl::OkStatus();
     RETURN_IF_ERROR(imported);
   }
-  if (options.sample) RETURN_IF_ERROR(catalog::AddSample(*backend.catalog));
+  if (options.sample) RETURN_IF_ERROR(fixtures::AddSample(*backend.catalog));
   if (options.awkward) backend.faults.MakeAwkwardTheDefault();
 
   api::Spaces spaces;
@@ -164,8 +164,8 @@ absl::Status Salvage(const ServerOptions& options) {
     ++findings;
     std::cout << Printable(line) << '\n' << std::flush;  // No kill may leave a whole folder and a short list.
   };
-  ASSIGN_OR_RETURN(const catalog::Salvaged salvaged,
-                   catalog::SalvageFolder(*options.data_dir, options.salvage_into, print));
+  ASSIGN_OR_RETURN(const recovery::Salvaged salvaged,
+                   recovery::SalvageFolder(*options.data_dir, options.salvage_into, print));
   std::cout << "Copied to " << Printable(options.salvage_into) << ". Tables: " << salvaged.tables
             << ". Partitions: " << salvaged.partitions << ". Findings: " << findings << ".\n";
   return std::cout.flush() ? absl::OkStatus() : absl::DataLossError("cannot print the list of what is lost");

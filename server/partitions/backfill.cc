@@ -5,7 +5,7 @@
 #include "server/partitions/index_codec.h"
 #include "server/partitions/index_rules.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 namespace {
 
 using internal::IndexRecord;
@@ -15,10 +15,12 @@ void NoteFault(absl::string_view code, absl::string_view encoded_values, IndexRe
   const auto known = absl::c_find_if(*index.mutable_faults(), [&](const auto& fault) { return fault.code() == code; });
   internal::BackfillFault& fault = known == index.mutable_faults()->end() ? *index.add_faults() : *known;
   fault.set_code(std::string(code));
-  if (fault.partitions_size() < kPartitionsShownPerBackfillError) fault.add_partitions(std::string(encoded_values));
+  if (fault.partitions_size() < catalog::kPartitionsShownPerBackfillError)
+    fault.add_partitions(std::string(encoded_values));
 }
 
-absl::Status Backfill(Transaction& transaction, const Table& table, IndexRecord& index, int64_t max_partitions) {
+absl::Status Backfill(catalog::Transaction& transaction, const catalog::Table& table, IndexRecord& index,
+                      int64_t max_partitions) {
   const IndexCodec codec(table.owner, index);
   storage::TextsDecoder decoder;
   std::vector<std::string> entries;
@@ -43,16 +45,17 @@ absl::Status Backfill(Transaction& transaction, const Table& table, IndexRecord&
 
 void ForgetOldestFailure(google::protobuf::RepeatedPtrField<IndexRecord>& indexes) {
   const auto failed = [](const IndexRecord& index) { return index.state() == IndexRecord::FAILED; };
-  if (absl::c_count_if(indexes, failed) > kFailedIndexesKept) indexes.erase(absl::c_find_if(indexes, failed));
+  if (absl::c_count_if(indexes, failed) > catalog::kFailedIndexesKept) indexes.erase(absl::c_find_if(indexes, failed));
 }
 
 }  // namespace
 
-absl::Status DropIndexEntries(Transaction& transaction, const Table& table, const IndexRecord& index) {
+absl::Status DropIndexEntries(catalog::Transaction& transaction, const catalog::Table& table,
+                              const IndexRecord& index) {
   return transaction.batch().Drop(transaction.view(), Family::kIndexes, storage::IndexPrefix(table.owner, index.id()));
 }
 
-absl::Status StepIndex(Transaction& transaction, Table& table, int64_t max_partitions) {
+absl::Status StepIndex(catalog::Transaction& transaction, catalog::Table& table, int64_t max_partitions) {
   auto& indexes = *table.record.mutable_indexes();
   const auto index = absl::c_find_if(indexes, IsUnfinished);
   if (index == indexes.end()) return absl::OkStatus();
@@ -66,7 +69,7 @@ absl::Status StepIndex(Transaction& transaction, Table& table, int64_t max_parti
   return absl::OkStatus();
 }
 
-absl::Status FailBackfill(Transaction& transaction, Table& table) {
+absl::Status FailBackfill(catalog::Transaction& transaction, catalog::Table& table) {
   auto& indexes = *table.record.mutable_indexes();
   const auto index = absl::c_find_if(indexes, IsUnfinished);
   if (index == indexes.end() || index->state() != IndexRecord::CREATING) return absl::OkStatus();
@@ -77,4 +80,4 @@ absl::Status FailBackfill(Transaction& transaction, Table& table) {
   return absl::OkStatus();
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

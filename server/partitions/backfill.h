@@ -3,16 +3,17 @@
 
 #include "server/catalog/lookup.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
 // Takes one step for the table's unfinished index, in `transaction` and in `table.record`, which the caller saves.
 // A step reads and writes under the table's lock: otherwise a partition deleted in between would get its entry back.
-absl::Status StepIndex(Transaction& transaction, Table& table, int64_t max_partitions);
+absl::Status StepIndex(catalog::Transaction& transaction, catalog::Table& table, int64_t max_partitions);
 
 // For an index that is no longer maintained.
-absl::Status DropIndexEntries(Transaction& transaction, const Table& table, const internal::IndexRecord& index);
+absl::Status DropIndexEntries(catalog::Transaction& transaction, const catalog::Table& table,
+                              const internal::IndexRecord& index);
 
 // Turns the index that is being built, if there is one, FAILED. The caller stores the table's record.
-absl::Status FailBackfill(Transaction& transaction, Table& table);
+absl::Status FailBackfill(catalog::Transaction& transaction, catalog::Table& table);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -2,7 +2,7 @@
 
 #include "server/filter/index_entry.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
 IndexCodec::IndexCodec(const storage::Owner& table, const internal::IndexRecord& index)
     : prefix_(storage::IndexPrefix(table, index.id())) {
@@ -34,4 +34,4 @@ absl::string_view IndexCodec::ValuesOf(absl::string_view entry) const {
   return entry;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -10,7 +10,7 @@
 #include "server/filter/key_type.h"
 #include "storage/key_layout.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
 // Why a partition cannot be in an index.
 struct EntryFault {
@@ -43,4 +43,4 @@ class IndexCodec {
   std::vector<Part> parts_;
 };
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -12,7 +12,7 @@
 #include "server/filter/key_type.h"
 #include "storage/key_layout.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 namespace {
 
 using internal::IndexRecord;
@@ -44,7 +44,7 @@ absl::Status ResolveKeys(const v1::PartitionIndex& request, const KeyRecords& ta
   if (unknown.empty()) return absl::OkStatus();
   return GlueError(
       kInvalidInput,
-      absl::StrCat("IndexKeys not a part of PartitionColumns. Verify the indexKeys : ", Bracketed(unknown)),
+      absl::StrCat("IndexKeys not a part of PartitionColumns. Verify the indexKeys : ", catalog::Bracketed(unknown)),
       absl::StrCat("The table's partition keys are ", KeyNames(table_keys), "."));
 }
 
@@ -87,7 +87,7 @@ bool HasUnfinishedIndex(const TableRecord& table) { return absl::c_any_of(table.
 std::string KeyNames(const KeyRecords& keys) {
   std::vector<std::string> names;
   for (const KeyRecord& key : keys) names.push_back(key.name());
-  return Bracketed(names);
+  return catalog::Bracketed(names);
 }
 
 absl::Status AddIndex(const v1::PartitionIndex& request, IndexRecord::State state, TableRecord& table) {
@@ -97,9 +97,9 @@ absl::Status AddIndex(const v1::PartitionIndex& request, IndexRecord::State stat
   index.set_state(state);
   RETURN_IF_ERROR(ResolveKeys(request, table.keys(), index));
   RETURN_IF_ERROR(CheckKeyTypes(index));
-  if (absl::c_count_if(table.indexes(), CountsTowardsLimit) >= kMaxIndexesPerTable) {
+  if (absl::c_count_if(table.indexes(), CountsTowardsLimit) >= catalog::kMaxIndexesPerTable) {
     return GlueError(kResourceNumberLimitExceeded,
-                     absl::StrCat("Partition index limit exceeded. Maximum: ", kMaxIndexesPerTable),
+                     absl::StrCat("Partition index limit exceeded. Maximum: ", catalog::kMaxIndexesPerTable),
                      "Delete one of the table's indexes first.");
   }
   RETURN_IF_ERROR(CheckIsNew(index, table));
@@ -152,4 +152,4 @@ absl::Status CheckKeysSuitIndexes(const TableRecord& table, const KeyRecords& ne
   return absl::OkStatus();
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

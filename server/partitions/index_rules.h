@@ -8,7 +8,7 @@ namespace gluepot::v1 {
 class PartitionIndex;
 }
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
 using KeyRecords = google::protobuf::RepeatedPtrField<internal::KeyRecord>;
 
@@ -36,4 +36,4 @@ absl::Status CheckNoBackfill(const internal::TableRecord& table);
 // With an index, no partition key may be renamed, and no indexed one moved or retyped.
 absl::Status CheckKeysSuitIndexes(const internal::TableRecord& table, const KeyRecords& new_keys);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

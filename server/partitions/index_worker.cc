@@ -10,7 +10,7 @@
 #include "server/partitions/index_rules.h"
 #include "storage/room.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 namespace {
 
 constexpr std::chrono::seconds kPauseAfterFault(1);
@@ -18,9 +18,9 @@ constexpr std::chrono::milliseconds kHoldCheckInterval(50);
 constexpr size_t kMaxIndexThreads = 16;
 
 // A backfill that waited for room would keep its table from being dropped, which may be the only way to make some.
-absl::Status GiveUpBackfill(const Transaction& locked, storage::Store& store, const TableName& name) {
-  Transaction transaction = Transaction::On(store.Read(), locked.caller(), locked.catalog().catalog);
-  ASSIGN_OR_RETURN(Table table, RequireTable(transaction, name));
+absl::Status GiveUpBackfill(const catalog::Transaction& locked, storage::Store& store, const catalog::TableName& name) {
+  catalog::Transaction transaction = catalog::Transaction::On(store.Read(), locked.caller(), locked.catalog().catalog);
+  ASSIGN_OR_RETURN(catalog::Table table, catalog::RequireTable(transaction, name));
   RETURN_IF_ERROR(FailBackfill(transaction, table));
   transaction.Put(storage::Family::kMeta, table.Key(), table.record);
   return transaction.Commit();
@@ -28,7 +28,7 @@ absl::Status GiveUpBackfill(const Transaction& locked, storage::Store& store, co
 
 }  // namespace
 
-IndexWorker::IndexWorker(Catalog& catalog, IndexGate& gate) : catalog_(catalog), gate_(gate) {
+IndexWorker::IndexWorker(catalog::Catalog& catalog, IndexGate& gate) : catalog_(catalog), gate_(gate) {
   if (!catalog.limits().background_indexing) return;
   const std::lock_guard lock(mutex_);
   threads_.emplace_back([this] {
@@ -48,9 +48,9 @@ IndexWorker::~IndexWorker() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-absl::StatusOr<bool> IndexWorker::Advance(const Caller& caller, const TableName& name) {
-  ASSIGN_OR_RETURN(Transaction transaction, catalog_.WriteTable(caller, name));
-  absl::StatusOr<Table> table = RequireTable(transaction, name);
+absl::StatusOr<bool> IndexWorker::Advance(const catalog::Caller& caller, const catalog::TableName& name) {
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, catalog_.WriteTable(caller, name));
+  absl::StatusOr<catalog::Table> table = catalog::RequireTable(transaction, name);
   if (absl::IsNotFound(table.status())) return false;
   RETURN_IF_ERROR(table.status());
   if (!HasUnfinishedIndex(table->record)) return false;
@@ -67,23 +67,23 @@ absl::StatusOr<bool> IndexWorker::Advance(const Caller& caller, const TableName&
   return HasUnfinishedIndex(table->record);
 }
 
-void IndexWorker::Schedule(const Caller& caller, const TableName& name) {
+void IndexWorker::Schedule(const catalog::Caller& caller, const catalog::TableName& name) {
   const std::lock_guard lock(mutex_);
   jobs_.push_back({caller, name});
   Wake();
 }
 
-absl::Status IndexWorker::ScheduleUnfinished(const Caller& caller) {
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, catalog_.Read(caller));
-  return ForEachTable(transaction, [&](const Table& table) {
+absl::Status IndexWorker::ScheduleUnfinished(const catalog::Caller& caller) {
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, catalog_.Read(caller));
+  return catalog::ForEachTable(transaction, [&](const catalog::Table& table) {
     if (HasUnfinishedIndex(table.record)) Schedule(caller, table.name);
     return absl::OkStatus();
   });
 }
 
 absl::Status IndexWorker::ScheduleLeftovers() {
-  ASSIGN_OR_RETURN(const std::vector<Caller> callers, ListCallers(catalog_.store().Read()));
-  for (const Caller& caller : callers) RETURN_IF_ERROR(ScheduleUnfinished(caller));
+  ASSIGN_OR_RETURN(const std::vector<catalog::Caller> callers, catalog::ListCallers(catalog_.store().Read()));
+  for (const catalog::Caller& caller : callers) RETURN_IF_ERROR(ScheduleUnfinished(caller));
   return absl::OkStatus();
 }
 
@@ -135,4 +135,4 @@ void IndexWorker::Run() {
   }
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

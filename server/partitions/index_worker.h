@@ -14,28 +14,30 @@
 #include "server/partitions/index_gate.h"
 
 namespace gluepot::catalog {
-
 class Catalog;
+}
+
+namespace gluepot::partitions {
 
 // The threads that finish CREATING and DELETING indexes, beginning with those that the last run left. Tables take
 // turns, a step each. A catalog has one thread at a time, so waiting for its lock holds up no other.
 class IndexWorker {
  public:
-  IndexWorker(Catalog& catalog, IndexGate& gate);
+  IndexWorker(catalog::Catalog& catalog, IndexGate& gate);
   ~IndexWorker();
 
   IndexGate& gate() { return gate_; }
 
   // Takes one step now, in a transaction of its own. Returns whether work remains; none does if the table is gone.
-  absl::StatusOr<bool> Advance(const Caller& caller, const TableName& name);
+  absl::StatusOr<bool> Advance(const catalog::Caller& caller, const catalog::TableName& name);
 
-  void Schedule(const Caller& caller, const TableName& name);
-  absl::Status ScheduleUnfinished(const Caller& caller);
+  void Schedule(const catalog::Caller& caller, const catalog::TableName& name);
+  absl::Status ScheduleUnfinished(const catalog::Caller& caller);
 
  private:
   struct Job {
-    Caller caller;
-    TableName name;
+    catalog::Caller caller;
+    catalog::TableName name;
   };
 
   absl::Status ScheduleLeftovers();
@@ -45,7 +47,7 @@ class IndexWorker {
   void Wake();
   void Run();
 
-  Catalog& catalog_;
+  catalog::Catalog& catalog_;
   IndexGate& gate_;
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -56,4 +58,4 @@ class IndexWorker {
   std::vector<std::thread> threads_;
 };
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -4,7 +4,7 @@
 
 #include "storage/key_codec.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 namespace {
 
 // After one run has proved long, this many of its kind are passed by a seek, with no steps tried first.
@@ -70,4 +70,4 @@ bool Pacer::ReachTarget(int& seeks_due) {
   return cursor_.SkipTo(target_);
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -8,7 +8,7 @@
 #include "server/filter/skipper.h"
 #include "storage/cursor.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
 // What a scan passed over.
 struct Skipped {
@@ -56,4 +56,4 @@ class Pacer {
   Skipped skipped_;
 };
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

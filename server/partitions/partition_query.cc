@@ -7,7 +7,7 @@
 #include "server/catalog/errors.h"
 #include "server/partitions/index_codec.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 namespace {
 
 // A few milliseconds of scanning, at most.
@@ -35,14 +35,15 @@ bool AreNeighbours(const PartitionQuery& query, const ScanResult& scan, absl::Sp
 
 }  // namespace
 
-absl::StatusOr<PartitionQuery> PartitionQuery::Plan(const Table& table, absl::string_view expression) {
+absl::StatusOr<PartitionQuery> PartitionQuery::Plan(const catalog::Table& table, absl::string_view expression) {
   std::vector<filter::Key> keys;
   for (const internal::KeyRecord& key : table.record.keys()) keys.push_back({key.name(), key.type()});
   ASSIGN_OR_RETURN(filter::Filter filter, filter::Filter::Compile(expression, keys));
   return PartitionQuery(table, std::move(filter));
 }
 
-PartitionQuery::PartitionQuery(const Table& table, filter::Filter filter) : table_(table), filter_(std::move(filter)) {
+PartitionQuery::PartitionQuery(const catalog::Table& table, filter::Filter filter)
+    : table_(table), filter_(std::move(filter)) {
   for (const internal::IndexRecord& index : table.record.indexes()) {
     if (index.state() != internal::IndexRecord::ACTIVE) continue;
     indexes_.push_back({index.name(), {index.positions().begin(), index.positions().end()}});
@@ -82,7 +83,7 @@ absl::StatusOr<ScanResult> PartitionQuery::Scan(const storage::View& view, const
         result.resume_at = std::string(entry);
         break;
       }
-      if (++result.examined % kKeysBetweenCallerChecks == 0 && caller_gone()) return CallerGone();
+      if (++result.examined % kKeysBetweenCallerChecks == 0 && caller_gone()) return catalog::CallerGone();
       const bool continues_run = std::exchange(follows_match, false);
 
       // The filter comes first, since it may skip far more than the other segments' runs.
@@ -119,4 +120,4 @@ absl::Status PartitionQuery::ReadRows(const storage::View& view, const ScanResul
   return (view.*get)(storage::Family::kRows, table_.RowKey(), ids, visit);
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -11,7 +11,7 @@
 #include "server/partitions/pacer.h"
 #include "server/partitions/segments.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
 struct ScanOptions {
   Segment segment;
@@ -36,7 +36,7 @@ struct ScanResult {
 class PartitionQuery {
  public:
   // `table` must outlive the query.
-  static absl::StatusOr<PartitionQuery> Plan(const Table& table, absl::string_view expression);
+  static absl::StatusOr<PartitionQuery> Plan(const catalog::Table& table, absl::string_view expression);
 
   // Reads that index instead, or for 0 the built-in order. False if it is not ACTIVE.
   bool Pin(storage::Id index_id);
@@ -58,9 +58,9 @@ class PartitionQuery {
                         storage::View::Visitor visit) const;
 
  private:
-  PartitionQuery(const Table& table, filter::Filter filter);
+  PartitionQuery(const catalog::Table& table, filter::Filter filter);
 
-  const Table& table_;
+  const catalog::Table& table_;
   filter::Filter filter_;
   // The ACTIVE indexes, as the planner and as the store know them.
   std::vector<filter::Index> indexes_;
@@ -68,4 +68,4 @@ class PartitionQuery {
   filter::Plan plan_;
 };
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

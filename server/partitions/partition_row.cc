@@ -8,7 +8,7 @@
 #include "server/catalog/limits.h"
 #include "storage/key_codec.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 namespace {
 
 using Descriptor = v1::StorageDescriptor;
@@ -58,26 +58,26 @@ struct AroundDescriptor {
 absl::StatusOr<std::string> EncodeValues(const PartitionValues& values) {
   size_t size = 0;
   for (const std::string& value : values) size += value.size() + 1;
-  if (size <= kMaxPartitionValueBytes) return storage::EncodeTexts(values);
+  if (size <= catalog::kMaxPartitionValueBytes) return storage::EncodeTexts(values);
   return GlueError(
       kInvalidInput,
-      absl::StrCat("Aggregated size of partition values cannot exceed ", kMaxPartitionValueBytes, " bytes"),
+      absl::StrCat("Aggregated size of partition values cannot exceed ", catalog::kMaxPartitionValueBytes, " bytes"),
       absl::StrCat("In UTF-8, and with one more byte for each value, these come to ", size, "."));
 }
 
 std::string NamedPartitionNotFound(const PartitionValues& values) {
-  return absl::StrCat("Partition ", Bracketed(values), " not found");
+  return absl::StrCat("Partition ", catalog::Bracketed(values), " not found");
 }
 
-std::string EncodePartition(const Caller& caller, const TableName& table, v1::PartitionInput& input,
+std::string EncodePartition(const catalog::Caller& caller, const catalog::TableName& table, v1::PartitionInput& input,
                             double creation_time) {
-  if (input.has_storage_descriptor()) FillDefaults(*input.mutable_storage_descriptor());
+  if (input.has_storage_descriptor()) catalog::FillDefaults(*input.mutable_storage_descriptor());
   v1::Partition added;
   added.set_database_name(table.database);
   added.set_table_name(table.table);
   added.set_creation_time(creation_time);
   added.set_catalog_id(caller.account);
-  return Serialize(input) + Serialize(added);
+  return catalog::Serialize(input) + catalog::Serialize(added);
 }
 
 Part Part::Of(absl::string_view bytes) {
@@ -120,4 +120,4 @@ double CreationTimeOf(absl::string_view row) {
   return std::bit_cast<double>(codec::FindField(row, v1::Partition::kCreationTimeFieldNumber).scalar);
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

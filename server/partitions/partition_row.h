@@ -12,7 +12,7 @@
 #include "server/catalog/caller.h"
 #include "server/catalog/names.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
 using PartitionValues = google::protobuf::RepeatedPtrField<std::string>;
 
@@ -23,7 +23,7 @@ absl::StatusOr<std::string> EncodeValues(const PartitionValues& values);
 std::string NamedPartitionNotFound(const PartitionValues& values);
 
 // The whole Partition. Fills Glue's defaults into `input` on the way.
-std::string EncodePartition(const Caller& caller, const TableName& table, v1::PartitionInput& input,
+std::string EncodePartition(const catalog::Caller& caller, const catalog::TableName& table, v1::PartitionInput& input,
                             double creation_time);
 
 // 0 stands for no part.
@@ -49,4 +49,4 @@ double CreationTimeOf(absl::string_view row);
 // The reverse of SplitOffPart.
 void JoinPart(absl::string_view rest, const Part& part, std::string& partition);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -7,15 +7,15 @@
 #include "server/partitions/index_rules.h"
 #include "server/partitions/segments.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
 using storage::Family;
 
-PartitionWriter::PartitionWriter(Transaction& transaction, Table table)
+PartitionWriter::PartitionWriter(catalog::Transaction& transaction, catalog::Table table)
     : transaction_(transaction),
       table_(std::move(table)),
       prefix_(table_.RowKey()),
-      now_(Now()),
+      now_(catalog::Now()),
       stored_count_(table_.record.partition_count()),
       parts_(transaction.view(), transaction.batch(), table_.owner) {
   for (const internal::IndexRecord& index : table_.record.indexes()) {
@@ -32,7 +32,7 @@ absl::Status PartitionWriter::CheckShape(const PartitionValues& values) const {
   if (values.size() != keys.size()) {
     return GlueError(kInvalidInput, "The number of partition keys do not match the number of partition values",
                      absl::StrCat("The partition keys of ", table_.name.ToString(), " are ", KeyNames(keys),
-                                  ", but Values is ", Bracketed(values), "."));
+                                  ", but Values is ", catalog::Bracketed(values), "."));
   }
   return EncodeValues(values).status();
 }
@@ -45,7 +45,7 @@ absl::Status PartitionWriter::Add(v1::PartitionInput& input, absl::string_view c
 absl::Status PartitionWriter::Replace(const PartitionValues& values, v1::PartitionInput& input) {
   ASSIGN_OR_RETURN(const std::string id, EncodeValues(values));
   ASSIGN_OR_RETURN(const std::optional<Existing> existing, Find(id));
-  if (!existing) return PartitionNotFound(NamedPartitionNotFound(values), table_.name, id);
+  if (!existing) return catalog::PartitionNotFound(NamedPartitionNotFound(values), table_.name, id);
   RETURN_IF_ERROR(CheckShape(input.values()));
 
   if (const std::string new_id = storage::EncodeTexts(input.values()); new_id != id) {
@@ -64,7 +64,7 @@ absl::Status PartitionWriter::Replace(const PartitionValues& values, v1::Partiti
 absl::Status PartitionWriter::Remove(const PartitionValues& values, absl::string_view not_found) {
   ASSIGN_OR_RETURN(const std::string id, EncodeValues(values));
   ASSIGN_OR_RETURN(const std::optional<Existing> existing, Find(id));
-  return existing ? Erase(id, *existing) : PartitionNotFound(not_found, table_.name, id);
+  return existing ? Erase(id, *existing) : catalog::PartitionNotFound(not_found, table_.name, id);
 }
 
 absl::StatusOr<bool> PartitionWriter::Has(const PartitionValues& values) {
@@ -121,7 +121,7 @@ absl::Status PartitionWriter::Insert(const std::string& id, v1::PartitionInput& 
   if (existing) {
     return GlueError(
         kAlreadyExists, "Partition already exists.",
-        absl::StrCat(table_.name.ToString(), " already has the partition ", Bracketed(input.values()), "."));
+        absl::StrCat(table_.name.ToString(), " already has the partition ", catalog::Bracketed(input.values()), "."));
   }
   const std::vector<absl::string_view>& values = decoder_.Decode(id);
   std::vector<std::string> entries;
@@ -180,4 +180,4 @@ absl::StatusOr<PartitionWriter::Statistics> PartitionWriter::TakeStatistics(cons
   return statistics;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -10,7 +10,7 @@
 #include "server/partitions/partition_row.h"
 #include "server/partitions/shared_parts.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
 // Changes the partitions of one table, keeping rows, parts, built-in order, indexes, statistics and count in step. It
 // sees its own changes. A change that Glue would refuse leaves the transaction as it was, so a batch can go on to its
@@ -18,9 +18,9 @@ namespace gluepot::catalog {
 class PartitionWriter {
  public:
   // `transaction` must write `table`, and outlive this.
-  PartitionWriter(Transaction& transaction, Table table);
+  PartitionWriter(catalog::Transaction& transaction, catalog::Table table);
 
-  const Table& table() const { return table_; }
+  const catalog::Table& table() const { return table_; }
 
   // Whether `values` have the number and size that the table allows. Add and Replace check this too.
   absl::Status CheckShape(const PartitionValues& values) const;
@@ -61,8 +61,8 @@ class PartitionWriter {
   // Deletes the partition's statistics, and returns them.
   absl::StatusOr<Statistics> TakeStatistics(const std::string& id);
 
-  Transaction& transaction_;
-  Table table_;
+  catalog::Transaction& transaction_;
+  catalog::Table table_;
   const std::string prefix_;
   const double now_;
   std::vector<Index> indexes_;
@@ -75,4 +75,4 @@ class PartitionWriter {
   storage::TextsDecoder decoder_;
 };
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

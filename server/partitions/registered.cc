@@ -4,7 +4,7 @@
 
 #include "server/catalog/errors.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 namespace {
 
 constexpr int64_t kPartitionsPerStep = 1000;
@@ -17,12 +17,12 @@ absl::StatusOr<const v1::Partition*> PartitionFinder::Find(const PartitionValues
   return reader_.Parsed(*row);
 }
 
-absl::Status WalkRegistered(const Call& call, const TableView& view, const PartitionQuery& query,
+absl::Status WalkRegistered(const catalog::Call& call, const catalog::TableView& view, const PartitionQuery& query,
                             absl::string_view start, EntryVisitor visit) {
   const storage::View& store = view.transaction.view();
   RowReader reader(store, view.table);
   for (std::optional<std::string> resume_at(start); resume_at;) {
-    if (call.caller_gone()) return CallerGone();
+    if (call.caller_gone()) return catalog::CallerGone();
     std::vector<std::pair<std::string, size_t>> matches;  // Each entry, and the size of the values that it ends in.
     const auto on_match = [&](absl::string_view entry, absl::string_view id) {
       matches.emplace_back(entry, id.size());
@@ -48,7 +48,7 @@ absl::Status WalkRegistered(const Call& call, const TableView& view, const Parti
   return absl::OkStatus();
 }
 
-absl::Status ForEachRegistered(const Call& call, const TableView& view,
+absl::Status ForEachRegistered(const catalog::Call& call, const catalog::TableView& view,
                                absl::FunctionRef<absl::Status(const v1::Partition&)> visit) {
   ASSIGN_OR_RETURN(const auto query, PartitionQuery::Plan(view.table, ""));
   return WalkRegistered(call, view, query, "",
@@ -58,4 +58,4 @@ absl::Status ForEachRegistered(const Call& call, const TableView& view,
                         });
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -8,7 +8,7 @@
 #include "storage/key_codec.h"
 #include "storage/stable_hash.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 namespace {
 
 constexpr int64_t kShortestMeanRun = 10;
@@ -33,7 +33,8 @@ SegmentPlace PlaceIn(const Segment& segment, const internal::SegmentSplit& split
   return {static_cast<int>(hash % segment.total) == segment.number, is_cut ? 0 : run.size()};
 }
 
-absl::Status ExtendSplit(const storage::View& view, Table& table, const std::string& added, int64_t count_before) {
+absl::Status ExtendSplit(const storage::View& view, catalog::Table& table, const std::string& added,
+                         int64_t count_before) {
   internal::SegmentSplit& split = *table.record.mutable_split();
   if (added > split.until()) split.set_until(added);
   const absl::string_view run = RunOf(split, added);
@@ -46,7 +47,7 @@ absl::Status ExtendSplit(const storage::View& view, Table& table, const std::str
   return cursor.status();
 }
 
-absl::StatusOr<internal::SegmentSplit> ChooseSplit(const storage::View& view, const Table& table) {
+absl::StatusOr<internal::SegmentSplit> ChooseSplit(const storage::View& view, const catalog::Table& table) {
   internal::SegmentSplit split;
   std::string& last = *split.mutable_after();
   int64_t partitions = 0;
@@ -65,4 +66,4 @@ absl::StatusOr<internal::SegmentSplit> ChooseSplit(const storage::View& view, co
   return split;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -10,7 +10,7 @@
 
 #include "server/catalog/lookup.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
 inline constexpr int64_t kPartitionsBeforeSplit = 4096;
 
@@ -29,9 +29,10 @@ struct SegmentPlace {
 SegmentPlace PlaceIn(const Segment& segment, const internal::SegmentSplit& split, absl::string_view encoded_values);
 
 // Looks for runs that are long enough to skip and short enough to share out evenly. Reads every key of the table.
-absl::StatusOr<internal::SegmentSplit> ChooseSplit(const storage::View& view, const Table& table);
+absl::StatusOr<internal::SegmentSplit> ChooseSplit(const storage::View& view, const catalog::Table& table);
 
 // For a table that has runs and is still open to more. `added` is the greatest of the encoded values that a write adds.
-absl::Status ExtendSplit(const storage::View& view, Table& table, const std::string& added, int64_t count_before);
+absl::Status ExtendSplit(const storage::View& view, catalog::Table& table, const std::string& added,
+                         int64_t count_before);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -5,7 +5,7 @@
 #include "storage/key_codec.h"
 #include "storage/stable_hash.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 namespace {
 
 using storage::Family;
@@ -98,7 +98,7 @@ absl::StatusOr<const v1::Partition*> RowReader::Parsed(absl::string_view row) {
   if (has_columns_already) columns.Swap(parsed_->mutable_storage_descriptor()->mutable_columns());
   ASSIGN_OR_RETURN(const absl::string_view bytes,
                    Encoded(row, has_columns_already ? Columns::kExclude : Columns::kKeep));
-  RETURN_IF_ERROR(ParseInto(bytes, *parsed_));
+  RETURN_IF_ERROR(catalog::ParseInto(bytes, *parsed_));
   if (has_columns_already) columns.Swap(parsed_->mutable_storage_descriptor()->mutable_columns());
   parsed_part_ = id;
   return &*parsed_;
@@ -120,4 +120,4 @@ absl::StatusOr<const Part*> RowReader::Find(PartId id) {
   return &part.fields;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -10,7 +10,7 @@
 #include "server/catalog/lookup.h"
 #include "server/partitions/partition_row.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
 std::string PartKey(const storage::Owner& table, PartId part);
 std::string PartUsesKey(const storage::Owner& table, PartId part);
@@ -51,7 +51,7 @@ class RowReader {
  public:
   enum class Columns { kKeep, kExclude };
 
-  RowReader(const storage::View& view, const Table& table) : view_(view), table_(table) {}
+  RowReader(const storage::View& view, const catalog::Table& table) : view_(view), table_(table) {}
 
   // The result lasts until the next call, and while `row` does.
   absl::StatusOr<absl::string_view> Encoded(absl::string_view row, Columns columns = Columns::kKeep);
@@ -67,7 +67,7 @@ class RowReader {
   absl::StatusOr<const Part*> Find(PartId id);
 
   const storage::View& view_;
-  const Table& table_;
+  const catalog::Table& table_;
   absl::node_hash_map<PartId, ReadPart> parts_;
   size_t bytes_ = 0;
   std::string encoded_;
@@ -75,4 +75,4 @@ class RowReader {
   PartId parsed_part_ = 0;
 };
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

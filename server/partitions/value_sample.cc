@@ -3,7 +3,7 @@
 #include <array>
 #include <set>
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 namespace {
 
 constexpr int kSampledPerLeadingValue = 2'000;
@@ -11,7 +11,7 @@ constexpr size_t kSampledValuesPerKey = 5'000;
 
 }  // namespace
 
-absl::StatusOr<ValuesByKey> SampleValues(const storage::View& view, const Table& table, int partitions) {
+absl::StatusOr<ValuesByKey> SampleValues(const storage::View& view, const catalog::Table& table, int partitions) {
   std::vector<std::set<std::string>> distinct(table.record.keys_size());
   storage::Cursor cursor = view.Scan(storage::Family::kOrder, table.RowKey());
   storage::TextsDecoder decoder;
@@ -32,4 +32,4 @@ absl::StatusOr<ValuesByKey> SampleValues(const storage::View& view, const Table&
   return sample;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

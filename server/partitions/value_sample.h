@@ -5,11 +5,12 @@
 
 #include "server/catalog/lookup.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
 using ValuesByKey = std::vector<std::vector<std::string>>;
 
 // Distinct stored values of each key. On a large table it skips ahead, so that the first key's values vary too.
-absl::StatusOr<ValuesByKey> SampleValues(const storage::View& view, const Table& table, int partitions = 100'000);
+absl::StatusOr<ValuesByKey> SampleValues(const storage::View& view, const catalog::Table& table,
+                                         int partitions = 100'000);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -8,9 +8,9 @@
 #include "server/catalog/links.h"
 #include "storage/key_codec.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
-absl::Status WriteQueues::Write(const Call& call, const TableName& name, Change change) {
+absl::Status WriteQueues::Write(const catalog::Call& call, const catalog::TableName& name, Change change) {
   Waiter self{change};
   // A group opens its table once, as its first call may. So a call that is held to a policy joins none.
   if (call.guard != nullptr) {
@@ -46,18 +46,19 @@ absl::Status WriteQueues::Write(const Call& call, const TableName& name, Change 
   return self.status;
 }
 
-void WriteQueues::WriteTogether(const Call& call, const TableName& name, const std::vector<Waiter*>& group) {
+void WriteQueues::WriteTogether(const catalog::Call& call, const catalog::TableName& name,
+                                const std::vector<Waiter*>& group) {
   std::vector<absl::Status> outcomes;
   const absl::Status committed = [&]() -> absl::Status {
-    ASSIGN_OR_RETURN(LockedTable open, WriteTable(call, name));
+    ASSIGN_OR_RETURN(catalog::LockedTable open, catalog::WriteTable(call, name));
     PartitionWriter writer(open.transaction, std::move(open.table));
     for (const Waiter* waiter : group) {
       const absl::Status& outcome = outcomes.emplace_back(waiter->change(writer));
-      if (!IsItemError(outcome)) RETURN_IF_ERROR(outcome);
+      if (!catalog::IsItemError(outcome)) RETURN_IF_ERROR(outcome);
     }
     return writer.Commit();
   }();
   for (size_t i = 0; i < group.size(); ++i) group[i]->status = committed.ok() ? outcomes[i] : committed;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

@@ -9,7 +9,7 @@
 #include "server/catalog/catalog.h"
 #include "server/partitions/partition_writer.h"
 
-namespace gluepot::catalog {
+namespace gluepot::partitions {
 
 // Lets calls that change one table's partitions at the same time share a commit, and so a sync. The first of them runs
 // the changes of all that are waiting, in their order. Thread-safe.
@@ -19,7 +19,7 @@ class WriteQueues {
   using Change = absl::FunctionRef<absl::Status(PartitionWriter&)>;
 
   // Returns once the change is on disk, or has failed. So does a refusal, which may rest on another caller's change.
-  absl::Status Write(const Call& call, const TableName& name, Change change);
+  absl::Status Write(const catalog::Call& call, const catalog::TableName& name, Change change);
 
  private:
   struct Waiter {
@@ -29,10 +29,11 @@ class WriteQueues {
     std::condition_variable turn;
   };
 
-  static void WriteTogether(const Call& call, const TableName& name, const std::vector<Waiter*>& group);
+  static void WriteTogether(const catalog::Call& call, const catalog::TableName& name,
+                            const std::vector<Waiter*>& group);
 
   std::mutex mutex_;
   std::map<std::string, std::vector<Waiter*>> queues_;
 };
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::partitions

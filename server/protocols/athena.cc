@@ -105,7 +105,7 @@ http::Response AnswerAthena(api::Backend& backend, const http::Request& request,
                             absl::FunctionRef<bool()> caller_gone) {
   const api::Credentials credentials = SignerOf(request);
   const auto refuse = [&](absl::string_view operation, const absl::Status& error) {
-    api::LogRefusedCall(backend, credentials, absl::StrCat(aids::kAthenaService, ":", operation), /*is_aws=*/true,
+    api::LogRefusedCall(backend, credentials, absl::StrCat(calls::kAthenaService, ":", operation), /*is_aws=*/true,
                         athena::AsAthenaException(error));
     return AthenaErrorResponse(error);
   };

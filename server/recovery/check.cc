@@ -8,7 +8,7 @@
 #include "server/partitions/shared_parts.h"
 #include "storage/stable_hash.h"
 
-namespace gluepot::catalog {
+namespace gluepot::recovery {
 namespace {
 
 using storage::Family;
@@ -28,7 +28,7 @@ struct Tally {
   uint64_t hashes = 0;
 };
 
-using PartUses = absl::flat_hash_map<PartId, int64_t>;
+using PartUses = absl::flat_hash_map<partitions::PartId, int64_t>;
 
 struct IndexCheck {
   // Whether the partition must have an entry by now.
@@ -37,23 +37,24 @@ struct IndexCheck {
   }
 
   const internal::IndexRecord& record;
-  IndexCodec codec;
+  partitions::IndexCodec codec;
   Tally expected;
 };
 
 class Checker {
  public:
-  Checker(const Call& call, ReadTransaction& transaction, v1::CheckCatalogsResponse& report)
+  Checker(const catalog::Call& call, catalog::ReadTransaction& transaction, v1::CheckCatalogsResponse& report)
       : call_(call), transaction_(transaction), report_(report) {}
 
   absl::Status Run() {
-    RETURN_IF_ERROR(ForEachCatalog(transaction_, [&](const std::string& name) {
+    RETURN_IF_ERROR(catalog::ForEachCatalog(transaction_, [&](const std::string& name) {
       catalog_name_ = name;
-      return ReportDataLoss(
-          name, ForEachDatabase(transaction_, [&](const Database& database) { return CheckDatabase(database); }));
+      return ReportDataLoss(name, catalog::ForEachDatabase(transaction_, [&](const catalog::Database& database) {
+                              return CheckDatabase(database);
+                            }));
     }));
     if (found_unreadable_) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const storage::LiveRanges live, FindLiveRanges(transaction_));
+    ASSIGN_OR_RETURN(const storage::LiveRanges live, catalog::FindLiveRanges(transaction_));
     for (const Family family : storage::kFamilies) RETURN_IF_ERROR(FindOrphans(family, live));
     return absl::OkStatus();
   }
@@ -65,7 +66,7 @@ class Checker {
     if (report_.problems_size() < kMaxProblems) report_.add_problems(absl::StrCat(where, ": ", problem));
   }
 
-  void Report(const Table& table, absl::string_view problem) {
+  void Report(const catalog::Table& table, absl::string_view problem) {
     Report(absl::StrCat(catalog_name_, " ", table.name.ToString()), problem);
   }
 
@@ -77,19 +78,20 @@ class Checker {
     return absl::OkStatus();
   }
 
-  absl::Status CheckDatabase(const Database& database) {
-    const auto check = [&](const Table& table) {
+  absl::Status CheckDatabase(const catalog::Database& database) {
+    const auto check = [&](const catalog::Table& table) {
       report_.set_tables(report_.tables() + 1);
       return ReportDataLoss(absl::StrCat(catalog_name_, " ", table.name.ToString()), CheckTable(table));
     };
-    return ReportDataLoss(absl::StrCat(catalog_name_, " ", database.name), ForEachTable(transaction_, database, check));
+    return ReportDataLoss(absl::StrCat(catalog_name_, " ", database.name),
+                          catalog::ForEachTable(transaction_, database, check));
   }
 
-  absl::Status CheckTable(const Table& table) {
-    RETURN_IF_ERROR(ReadDefinition(transaction_, table).status());
+  absl::Status CheckTable(const catalog::Table& table) {
+    RETURN_IF_ERROR(catalog::ReadDefinition(transaction_, table).status());
     std::vector<IndexCheck> indexes;
     for (const internal::IndexRecord& index : table.record.indexes()) {
-      if (IsMaintained(index)) indexes.push_back({index, IndexCodec(table.owner, index)});
+      if (partitions::IsMaintained(index)) indexes.push_back({index, partitions::IndexCodec(table.owner, index)});
     }
     PartUses uses;
     ASSIGN_OR_RETURN(const Tally rows, TallyRows(table, indexes, uses));
@@ -116,17 +118,19 @@ class Checker {
         });
   }
 
-  absl::Status CheckParts(const Table& table, const PartUses& uses) {
-    RETURN_IF_ERROR(
-        CheckForEachPart(table, uses, Kind::kPart, "missing", "malformed",
-                         [](absl::string_view part, int64_t) { return Parse<v1::StorageDescriptor>(part).ok(); }));
-    return CheckForEachPart(table, uses, Kind::kPartUses, "not counted", "miscounted",
-                            [](absl::string_view count, int64_t rows) { return count == EncodeUses(rows); });
+  absl::Status CheckParts(const catalog::Table& table, const PartUses& uses) {
+    RETURN_IF_ERROR(CheckForEachPart(
+        table, uses, Kind::kPart, "missing", "malformed",
+        [](absl::string_view part, int64_t) { return catalog::Parse<v1::StorageDescriptor>(part).ok(); }));
+    return CheckForEachPart(
+        table, uses, Kind::kPartUses, "not counted", "miscounted",
+        [](absl::string_view count, int64_t rows) { return count == partitions::EncodeUses(rows); });
   }
 
   // There must be a sound record of that kind for each part that rows use, and for no other.
-  absl::Status CheckForEachPart(const Table& table, const PartUses& uses, Kind kind, absl::string_view if_absent,
-                                absl::string_view if_unsound, bool (*is_sound)(absl::string_view, int64_t rows)) {
+  absl::Status CheckForEachPart(const catalog::Table& table, const PartUses& uses, Kind kind,
+                                absl::string_view if_absent, absl::string_view if_unsound,
+                                bool (*is_sound)(absl::string_view, int64_t rows)) {
     size_t in_use = 0;
     const auto check = [&](absl::string_view key, absl::string_view value) {
       const auto rows = uses.find(storage::ConsumeUint64(key).value_or(0));
@@ -145,23 +149,24 @@ class Checker {
   }
 
   // Also notes the entries that each index should have, and the parts that the rows use.
-  absl::StatusOr<Tally> TallyRows(const Table& table, std::vector<IndexCheck>& indexes, PartUses& uses) {
+  absl::StatusOr<Tally> TallyRows(const catalog::Table& table, std::vector<IndexCheck>& indexes, PartUses& uses) {
     Tally rows;
     std::string entry;
     RETURN_IF_ERROR(view().ForEach(Family::kRows, table.RowKey(), [&](auto id, absl::string_view row) {
       rows.Add(id);
-      if (const PartId part = ConsumePartId(row); part != 0) ++uses[part];
+      if (const partitions::PartId part = partitions::ConsumePartId(row); part != 0) ++uses[part];
       for (IndexCheck& index : indexes) {
         if (!index.Covers(id)) continue;
         index.codec.MakeKey(decoder_.Decode(id), id, entry);
         index.expected.Add(absl::string_view(entry).substr(index.codec.prefix().size()));
       }
-      return rows.count % kRowsBetweenCallerChecks == 0 && call_.caller_gone() ? CallerGone() : absl::OkStatus();
+      return rows.count % kRowsBetweenCallerChecks == 0 && call_.caller_gone() ? catalog::CallerGone()
+                                                                               : absl::OkStatus();
     }));
     return rows;
   }
 
-  absl::Status CheckIndex(const Table& table, const IndexCheck& index) {
+  absl::Status CheckIndex(const catalog::Table& table, const IndexCheck& index) {
     const std::string name = "its index " + index.record.name();
     Tally found;
     RETURN_IF_ERROR(view().ForEach(Family::kIndexes, index.codec.prefix(), [&](absl::string_view entry, auto) {
@@ -175,7 +180,7 @@ class Checker {
     return absl::OkStatus();
   }
 
-  void Compare(const Table& table, absl::string_view what, const Tally& rows, const Tally& entries) {
+  void Compare(const catalog::Table& table, absl::string_view what, const Tally& rows, const Tally& entries) {
     if (rows.count != entries.count) {
       Report(table, absl::StrCat(what, " has ", entries.count, " entries for ", rows.count, " rows"));
     } else if (rows.hashes != entries.hashes) {
@@ -183,9 +188,9 @@ class Checker {
     }
   }
 
-  absl::Status RequireRow(const Table& table, absl::string_view id, absl::string_view what) {
+  absl::Status RequireRow(const catalog::Table& table, absl::string_view id, absl::string_view what) {
     ASSIGN_OR_RETURN(const auto row, view().Get(Family::kRows, table.RowKey(id)));
-    if (!row) Report(table, absl::StrCat(what, " for ", Bracketed(decoder_.Decode(id)), ", which has no row"));
+    if (!row) Report(table, absl::StrCat(what, " for ", catalog::Bracketed(decoder_.Decode(id)), ", which has no row"));
     return absl::OkStatus();
   }
 
@@ -203,8 +208,8 @@ class Checker {
     return cursor.status();
   }
 
-  const Call& call_;
-  ReadTransaction& transaction_;
+  const catalog::Call& call_;
+  catalog::ReadTransaction& transaction_;
   v1::CheckCatalogsResponse& report_;
   std::string catalog_name_;
   bool found_unreadable_ = false;
@@ -213,12 +218,13 @@ class Checker {
 
 }  // namespace
 
-absl::StatusOr<v1::CheckCatalogsResponse> CheckCatalogs(const Call& call, v1::CheckCatalogsRequest& /*request*/) {
+absl::StatusOr<v1::CheckCatalogsResponse> CheckCatalogs(const catalog::Call& call,
+                                                        v1::CheckCatalogsRequest& /*request*/) {
   const std::vector<storage::DamagedFile> damaged = call.catalog.store().FindDamage();
   v1::CheckCatalogsResponse report;
   report.set_tables(0);
   report.set_partitions(0);
-  absl::StatusOr<ReadTransaction> transaction = call.catalog.Read(call.caller);
+  absl::StatusOr<catalog::ReadTransaction> transaction = call.catalog.Read(call.caller);
   const absl::Status checked = transaction.ok() ? Checker(call, *transaction, report).Run() : transaction.status();
   if (absl::IsDataLoss(checked)) {
     report.add_problems(std::string(checked.message()));
@@ -232,4 +238,4 @@ absl::StatusOr<v1::CheckCatalogsResponse> CheckCatalogs(const Call& call, v1::Ch
   return report;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::recovery

@@ -13,7 +13,7 @@
 #include "storage/readable_keys.h"
 #include "storage/salvage.h"
 
-namespace gluepot::catalog {
+namespace gluepot::recovery {
 namespace {
 
 using storage::Family;
@@ -60,35 +60,36 @@ class Salvager {
     if (kind == Kind::kUnfinishedCopy) unfinished_.insert(storage::ConsumeUint64(names).value_or(0));
     if (kind != Kind::kCatalog && kind != Kind::kSnapshot) return absl::OkStatus();
     RETURN_IF_ERROR(CopyRecord({}, key, value));
-    ASSIGN_OR_RETURN(const auto pointer, Parse<internal::CatalogRecord>(value));  // A snapshot's begins alike.
-    const Caller caller = ConsumeCaller(names);
+    ASSIGN_OR_RETURN(const auto pointer, catalog::Parse<internal::CatalogRecord>(value));  // A snapshot's begins alike.
+    const catalog::Caller caller = catalog::ConsumeCaller(names);
     return CopyCatalog({.catalog = pointer.id()}, caller,
-                       CatalogName(caller, storage::ConsumeText(names).value_or("")));
+                       catalog::CatalogName(caller, storage::ConsumeText(names).value_or("")));
   }
 
-  absl::Status CopyCatalog(const storage::Owner& catalog, const Caller& caller, const std::string& name) {
+  absl::Status CopyCatalog(const storage::Owner& catalog, const catalog::Caller& caller, const std::string& name) {
     const auto copy = [&](absl::string_view key, absl::string_view value) -> absl::Status {
       RETURN_IF_ERROR(CopyRecord(catalog, key, value));
       if (storage::ConsumeKind(key) != Kind::kDatabase) return absl::OkStatus();
-      ASSIGN_OR_RETURN(const auto record, Parse<internal::DatabaseRecord>(value));
-      const Database database{storage::ConsumeText(key).value_or(""), {catalog.catalog, record.id()}};
+      ASSIGN_OR_RETURN(const auto record, catalog::Parse<internal::DatabaseRecord>(value));
+      const catalog::Database database{storage::ConsumeText(key).value_or(""), {catalog.catalog, record.id()}};
       return CopyDatabase(database, caller, name);
     };
     return ForEachRecord(catalog, name + ": some of its databases, crawlers or settings may be lost", copy);
   }
 
-  absl::Status CopyDatabase(const Database& database, const Caller& caller, const std::string& catalog_name) {
+  absl::Status CopyDatabase(const catalog::Database& database, const catalog::Caller& caller,
+                            const std::string& catalog_name) {
     std::map<std::string, internal::TableRecord> records;  // They all come before the definitions.
     const auto copy = [&](absl::string_view key, absl::string_view value) -> absl::Status {
       absl::string_view names = key;
       const Kind kind = storage::ConsumeKind(names);
       const std::string name = storage::ConsumeText(names).value_or("");
-      if (kind == Kind::kTable) return ParseInto(value, records[name]);
+      if (kind == Kind::kTable) return catalog::ParseInto(value, records[name]);
       RETURN_IF_ERROR(CopyRecord(database.owner, key, value));
       if (kind != Kind::kTableDefinition) return absl::OkStatus();
       if (auto record = records.extract(name)) return CopyTable(database, name, record.mapped(), catalog_name);
       report_(absl::StrCat(catalog_name, " ", database.name, ".", name, ": all but its definition is lost"));
-      ASSIGN_OR_RETURN(const auto definition, Parse<v1::Table>(value));
+      ASSIGN_OR_RETURN(const auto definition, catalog::Parse<v1::Table>(value));
       return CopyTable(database, name, RecordFor(definition), catalog_name);
     };
     RETURN_IF_ERROR(ForEachRecord(
@@ -96,9 +97,9 @@ class Salvager {
         copy));
     for (const auto& [name, record] : records) {
       report_(absl::StrCat(catalog_name, " ", database.name, ".", name, ": its definition is lost, but for its keys"));
-      const Table table{.name = {database.name, name}, .owner = database.owner, .record = record};
+      const catalog::Table table{.name = {database.name, name}, .owner = database.owner, .record = record};
       ASSIGN_OR_RETURN(const v1::Table definition, DefinitionFor(caller, table));
-      RETURN_IF_ERROR(target_.Put(Family::kMeta, table.DefinitionKey(), Serialize(definition)));
+      RETURN_IF_ERROR(target_.Put(Family::kMeta, table.DefinitionKey(), catalog::Serialize(definition)));
       RETURN_IF_ERROR(CopyTable(database, name, record, catalog_name));
     }
     return absl::OkStatus();
@@ -108,25 +109,26 @@ class Salvager {
     internal::TableRecord record;
     record.set_id(storage::NewId());
     if (int64_t version = 0; absl::SimpleAtoi(definition.version_id(), &version)) record.set_version(version);
-    *record.mutable_keys() = KeysOf(definition);
+    *record.mutable_keys() = glue::KeysOf(definition);
     return record;
   }
 
-  static absl::StatusOr<v1::Table> DefinitionFor(const Caller& caller, const Table& table) {
+  static absl::StatusOr<v1::Table> DefinitionFor(const catalog::Caller& caller, const catalog::Table& table) {
     v1::TableInput input;
     for (const internal::KeyRecord& key : table.record.keys()) {
       v1::Column& column = *input.add_partition_keys();
       column.set_name(key.name());
       column.set_type(key.type());
     }
-    ASSIGN_OR_RETURN(v1::Table definition, DefineTable(caller, table.name, input));
+    ASSIGN_OR_RETURN(v1::Table definition, glue::DefineTable(caller, table.name, input));
     definition.set_version_id(absl::StrCat(table.record.version()));
     return definition;
   }
 
-  absl::Status CopyTable(const Database& database, const std::string& name, const internal::TableRecord& record,
-                         const std::string& catalog_name, std::string source = "") {
-    Table table{.name = {database.name, name}, .owner = database.owner, .record = record};
+  absl::Status CopyTable(const catalog::Database& database, const std::string& name,
+                         const internal::TableRecord& record, const std::string& catalog_name,
+                         std::string source = "") {
+    catalog::Table table{.name = {database.name, name}, .owner = database.owner, .record = record};
     table.owner.table = record.id();
     const auto report = [&](const std::string& loss) {
       report_(absl::StrCat(catalog_name, " ", table.name.ToString(), ": ", loss));
@@ -136,7 +138,7 @@ class Salvager {
     RETURN_IF_ERROR(SalvageTable(view_, target_, source, table, report));
     ++salvaged_.tables;
     salvaged_.partitions += table.record.partition_count();
-    return target_.Put(Family::kMeta, table.Key(), Serialize(table.record));
+    return target_.Put(Family::kMeta, table.Key(), catalog::Serialize(table.record));
   }
 
   // The rows of a table that no readable record leads to.
@@ -154,7 +156,7 @@ class Salvager {
         return absl::OkStatus();
       if (absl::EndsWith(prefix, std::string(sizeof(storage::Id), 0))) return absl::OkStatus();  // Staged.
       Orphans& orphans = by_prefix[std::string(prefix)];
-      return orphans.count++ == 0 ? ParseInto(row, orphans.first) : absl::OkStatus();
+      return orphans.count++ == 0 ? catalog::ParseInto(row, orphans.first) : absl::OkStatus();
     };
     RETURN_IF_ERROR(ForEachReadable(view_, Family::kRows, "", note).status());
     int number = 0;
@@ -165,20 +167,20 @@ class Salvager {
     return absl::OkStatus();
   }
 
-  absl::Status Adopt(const Caller& caller, const std::string& prefix, const Orphans& orphans) {
-    Database database{orphans.first.database_name(), {storage::NewId(), storage::NewId()}};
+  absl::Status Adopt(const catalog::Caller& caller, const std::string& prefix, const Orphans& orphans) {
+    catalog::Database database{orphans.first.database_name(), {storage::NewId(), storage::NewId()}};
     internal::CatalogRecord pointer;
     pointer.set_id(database.owner.catalog);
     RETURN_IF_ERROR(target_.Put(Family::kMeta, storage::RecordKey({}, Kind::kCatalog, {caller.account, caller.region}),
-                                Serialize(pointer)));
+                                catalog::Serialize(pointer)));
     v1::DatabaseInput input;
     input.set_name(database.name);
     database.record.set_id(database.owner.database);
     ASSIGN_OR_RETURN(*database.record.mutable_definition(),
-                     DefineDatabase(caller, input, orphans.first.creation_time()));
-    RETURN_IF_ERROR(target_.Put(Family::kMeta, database.Key(), Serialize(database.record)));
+                     glue::DefineDatabase(caller, input, orphans.first.creation_time()));
+    RETURN_IF_ERROR(target_.Put(Family::kMeta, database.Key(), catalog::Serialize(database.record)));
 
-    Table table{.name = {database.name, orphans.first.table_name()}, .owner = database.owner};
+    catalog::Table table{.name = {database.name, orphans.first.table_name()}, .owner = database.owner};
     table.record.set_id(storage::NewId());
     table.record.set_partition_count(orphans.count);
     for (int k = 0; k < orphans.first.values_size(); ++k) {
@@ -187,10 +189,10 @@ class Salvager {
       key.set_type("string");
     }
     ASSIGN_OR_RETURN(const v1::Table definition, DefinitionFor(caller, table));
-    RETURN_IF_ERROR(target_.Put(Family::kMeta, table.DefinitionKey(), Serialize(definition)));
+    RETURN_IF_ERROR(target_.Put(Family::kMeta, table.DefinitionKey(), catalog::Serialize(definition)));
     report_(absl::StrCat(table.name.ToString(), ": its definition is lost, and its ", orphans.count,
-                         " partitions are now in ", CatalogName(caller)));
-    return CopyTable(database, table.name.table, table.record, CatalogName(caller), prefix);
+                         " partitions are now in ", catalog::CatalogName(caller)));
+    return CopyTable(database, table.name.table, table.record, catalog::CatalogName(caller), prefix);
   }
 
   const storage::Salvage& salvage_;
@@ -213,4 +215,4 @@ absl::StatusOr<Salvaged> SalvageFolder(const std::filesystem::path& from, const 
   return salvaged;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::recovery

@@ -6,7 +6,7 @@
 #include "server/partitions/shared_parts.h"
 #include "storage/readable_keys.h"
 
-namespace gluepot::catalog {
+namespace gluepot::recovery {
 namespace {
 
 using storage::Family;
@@ -15,11 +15,11 @@ using storage::Kind;
 
 class TableSalvager {
  public:
-  TableSalvager(const storage::View& view, storage::StoreBuilder& target, std::string source, Table& table,
+  TableSalvager(const storage::View& view, storage::StoreBuilder& target, std::string source, catalog::Table& table,
                 LossReporter report)
       : view_(view), target_(target), table_(table), report_(report), prefix_(std::move(source)) {
     for (const internal::IndexRecord& index : table.record.indexes()) {
-      if (IsMaintained(index)) indexes_.emplace_back(table.owner, index);
+      if (partitions::IsMaintained(index)) indexes_.emplace_back(table.owner, index);
     }
   }
 
@@ -35,7 +35,8 @@ class TableSalvager {
       if (part.is_lost) {
         report_(absl::StrCat("the columns and formats of ", part.uses, " partitions are lost"));
       } else {
-        RETURN_IF_ERROR(target_.Put(Family::kDetails, PartUsesKey(table_.owner, id), EncodeUses(part.uses)));
+        RETURN_IF_ERROR(target_.Put(Family::kDetails, partitions::PartUsesKey(table_.owner, id),
+                                    partitions::EncodeUses(part.uses)));
       }
     }
     const auto copy_detail = [this](auto key, auto value) { return CopyDetail(key, value); };
@@ -54,21 +55,21 @@ class TableSalvager {
     ++rows_;
     const std::string key = table_.RowKey(id);
     absl::string_view rest = row;
-    ASSIGN_OR_RETURN(const bool has_part, CopyPart(ConsumePartId(rest)));
+    ASSIGN_OR_RETURN(const bool has_part, CopyPart(partitions::ConsumePartId(rest)));
     RETURN_IF_ERROR(target_.Put(Family::kRows, key, has_part ? row : rest));
     std::string entry;
-    for (const IndexCodec& index : indexes_) {
+    for (const partitions::IndexCodec& index : indexes_) {
       if (!index.MakeKey(decoder_.Decode(id), id, entry)) RETURN_IF_ERROR(target_.Put(Family::kIndexes, entry, ""));
     }
     return target_.Put(Family::kOrder, key, "");
   }
 
   // Counts one use, and returns whether the part could be read.
-  absl::StatusOr<bool> CopyPart(PartId id) {
+  absl::StatusOr<bool> CopyPart(partitions::PartId id) {
     if (id == 0) return false;
     CopiedPart& part = parts_[id];
     if (part.uses++ > 0) return !part.is_lost;
-    const std::string key = PartKey(table_.owner, id);
+    const std::string key = partitions::PartKey(table_.owner, id);
     const auto bytes = view_.Get(Family::kDetails, prefix_ + key.substr(prefix_.size()));
     part.is_lost = !bytes.ok() || !*bytes;
     if (!part.is_lost) RETURN_IF_ERROR(target_.Put(Family::kDetails, key, **bytes));
@@ -84,7 +85,7 @@ class TableSalvager {
       const bool was_missed = gap != gaps.end() && gap->begin <= id;
       const auto row = view_.Get(Family::kRows, absl::StrCat(prefix_, id));
       if (row.ok() && *row) return was_missed ? CopyRow(id, **row) : absl::OkStatus();
-      report_(absl::StrCat("the partition ", Bracketed(decoder_.Decode(id)), " is lost"));
+      report_(absl::StrCat("the partition ", catalog::Bracketed(decoder_.Decode(id)), " is lost"));
       return absl::OkStatus();
     };
     return ForEachReadable(view_, Family::kOrder, prefix_, look_up).status();
@@ -104,20 +105,20 @@ class TableSalvager {
 
   const storage::View& view_;
   storage::StoreBuilder& target_;
-  Table& table_;
+  catalog::Table& table_;
   LossReporter report_;
   std::string prefix_;
-  std::vector<IndexCodec> indexes_;
+  std::vector<partitions::IndexCodec> indexes_;
   storage::TextsDecoder decoder_;
-  absl::flat_hash_map<PartId, CopiedPart> parts_;
+  absl::flat_hash_map<partitions::PartId, CopiedPart> parts_;
   int64_t rows_ = 0;
 };
 
 }  // namespace
 
-absl::Status SalvageTable(const storage::View& view, storage::StoreBuilder& target, std::string source, Table& table,
-                          LossReporter report) {
+absl::Status SalvageTable(const storage::View& view, storage::StoreBuilder& target, std::string source,
+                          catalog::Table& table, LossReporter report) {
   return TableSalvager(view, target, std::move(source), table, report).Run();
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::recovery

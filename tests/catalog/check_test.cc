@@ -18,7 +18,7 @@ std::string Id(const Values& values) { return storage::EncodeTexts(values); }
 
 std::string Entry(const Table& table, absl::string_view n) {
   std::string key;
-  catalog::IndexCodec(table.owner, table.record.indexes(0)).MakeKey({"a", n}, Id({"a", std::string(n)}), key);
+  partitions::IndexCodec(table.owner, table.record.indexes(0)).MakeKey({"a", n}, Id({"a", std::string(n)}), key);
   return key;
 }
 
@@ -69,20 +69,20 @@ TEST(CheckTest, StatisticsOfNoPartition) {
 
 TEST(CheckTest, APartThatNoRowUses) {
   EXPECT_THAT(ProblemsAfter([](const Table& table, Batch& batch) {
-                batch.Put(Family::kDetails, catalog::PartKey(table.owner, 7), "");
+                batch.Put(Family::kDetails, partitions::PartKey(table.owner, 7), "");
               }),
               ElementsAre(HasSubstr("it keeps columns that no partition has")));
 }
 
 TEST(CheckTest, APartThatIsMissingOrMiscounted) {
   const auto use_part = [](const Table& table, Batch& batch) {
-    batch.Put(Family::kRows, table.RowKey(Id({"a", "1"})), catalog::MakeRow(7, ""));
+    batch.Put(Family::kRows, table.RowKey(Id({"a", "1"})), partitions::MakeRow(7, ""));
   };
   EXPECT_THAT(ProblemsAfter(use_part), ElementsAre(HasSubstr("are missing"), HasSubstr("are not counted")));
   EXPECT_THAT(ProblemsAfter([&](const Table& table, Batch& batch) {
                 use_part(table, batch);
-                batch.Put(Family::kDetails, catalog::PartKey(table.owner, 7), "\xff");
-                batch.Put(Family::kDetails, catalog::PartUsesKey(table.owner, 7), catalog::EncodeUses(2));
+                batch.Put(Family::kDetails, partitions::PartKey(table.owner, 7), "\xff");
+                batch.Put(Family::kDetails, partitions::PartUsesKey(table.owner, 7), partitions::EncodeUses(2));
               }),
               ElementsAre(HasSubstr("are malformed"), HasSubstr("are miscounted")));
 }

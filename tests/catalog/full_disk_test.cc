@@ -47,20 +47,20 @@ class FullDiskTest : public testing::Test {
   }
 
   // Stages databases of 100 kB each, and applies them.
-  absl::Status Import(int databases, catalog::Onto onto) {
+  absl::Status Import(int databases, fixtures::Onto onto) {
     const catalog::Caller caller;
     const auto never = [] { return false; };
     const catalog::Call call{catalog_.catalog(), caller, never};
-    catalog::LocalImport import(call);
+    fixtures::LocalImport import(call);
     for (int i = 0; i < databases; ++i) RETURN_IF_ERROR(import.Add(DatabaseRecord(i)));
     return import.Finish(onto).status();
   }
 
-  catalog::StagedRecord DatabaseRecord(int number) {
+  fixtures::StagedRecord DatabaseRecord(int number) {
     v1::FixtureRecord record;
     record.mutable_database()->set_name(absl::StrCat("d", number));
     (*record.mutable_database()->mutable_parameters())["p"] = Noise(100'000);
-    return catalog::PrepareRecord("here", record).value();
+    return fixtures::PrepareRecord("here", record).value();
   }
 
   // The deadline only ends a test that has failed.
@@ -113,7 +113,7 @@ TEST_F(FullDiskTest, AWriteWaitsForTheSpaceOfWhatWasJustDeleted) {
   for (int i = 0; i < rows_; ++i) {
     ASSERT_OK(catalog_.CallOn("t", "DeletePartition", absl::StrCat(R"("PartitionValues":[")", i, R"(","0"])")));
   }
-  EXPECT_OK(Import(5, catalog::Onto::kCatalog));
+  EXPECT_OK(Import(5, fixtures::Onto::kCatalog));
 }
 
 TEST_F(FullDiskTest, ALongRunOfDeletesDoesNotFillTheDiskWithItsLog) {
@@ -158,7 +158,7 @@ TEST_F(FullDiskTest, ALargeTablesIndexIsDeleted) {
 TEST_F(FullDiskTest, AFailedImportLeavesNothing) {
   // The larger one fails while it is staged, and the smaller while it is applied.
   for (const int databases : {200, 30}) {
-    for (const catalog::Onto onto : {catalog::Onto::kCatalog, catalog::Onto::kNothing}) {
+    for (const fixtures::Onto onto : {fixtures::Onto::kCatalog, fixtures::Onto::kNothing}) {
       EXPECT_THAT(Import(databases, onto), IsRefused(kInternalService, testing::HasSubstr("No space left")));
       ExpectSpaceBack();
       ExpectReadsAreServed();
@@ -171,7 +171,7 @@ TEST_F(FullDiskTest, AnImportThatCouldNotBeDroppedGoesWithTheNextWrite) {
     const catalog::Caller caller;
     const auto never = [] { return false; };
     const catalog::Call call{catalog_.catalog(), caller, never};
-    catalog::LocalImport import(call);
+    fixtures::LocalImport import(call);
     for (int i = 0; i < 10; ++i) ASSERT_OK(import.Add(DatabaseRecord(i)));
     disk_.Set(FaultyDisk::Fault::kFull);
   }

@@ -10,7 +10,7 @@
 namespace gluepot::tests {
 namespace {
 
-using catalog::Leased;
+using fixtures::Leased;
 using storage::Family;
 using namespace std::chrono_literals;
 
@@ -33,7 +33,7 @@ class LeasesTest : public testing::Test {
   void LetTimePass() { ASSERT_EQ(Grant(99, 2s).wait_for(60s), std::future_status::ready); }
 
   const catalog::Caller caller_;
-  catalog::Leases leases_;
+  fixtures::Leases leases_;
 };
 
 TEST_F(LeasesTest, OnlyWhatIsNeitherUsedNorHeldEndsAsIdle) {
@@ -64,7 +64,7 @@ TEST(StagedRecordsTest, GoWithTheCallerThatHoldsThem) {
   const catalog::Caller caller;
   const auto caller_gone = [] { return true; };
   ASSERT_OK(
-      catalog::HoldImport({catalog.catalog(), caller, caller_gone}, catalog.backend().leases, staged.import_id()));
+      fixtures::HoldImport({catalog.catalog(), caller, caller_gone}, catalog.backend().leases, staged.import_id()));
   EXPECT_EQ(catalog.CountKeys(Family::kRows), 0);
   EXPECT_EQ(catalog.CountKeys(Family::kMeta), 0);
 }

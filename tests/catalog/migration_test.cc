@@ -23,7 +23,7 @@ absl::Status GoBackToFormat1(TestCatalog& catalog) {
   storage::Batch batch(view);
   batch.Put(Family::kMeta, storage::RecordKey({}, Kind::kMigration), "");
   const auto rewrite = [&](const catalog::Table& table) {
-    catalog::RowReader reader(view, table);
+    partitions::RowReader reader(view, table);
     RETURN_IF_ERROR(view.ForEach(Family::kRows, table.RowKey(), [&](absl::string_view id, absl::string_view row) {
       batch.Put(Family::kRows, table.RowKey(id), reader.Encoded(row).value());
       return absl::OkStatus();
@@ -65,14 +65,14 @@ TEST(MigrationTest, ItIsFinishedAfterAPowerCutAtAnyStep) {
   for (bool finished = false; !finished; ++cut_at) {
     ASSERT_OK(GoBackToFormat1(catalog));
     int steps = 0;
-    finished = catalog::Migrate(catalog.catalog(), [&] {
+    finished = recovery::Migrate(catalog.catalog(), [&] {
                  if (steps++ == cut_at) disk.Set(FaultyDisk::Fault::kDead);
                  return false;
                }).ok();
     catalog.Close();
     disk.LoseUnsyncedData();
     catalog.Reopen(kSmallBatches);
-    ASSERT_OK(catalog::Migrate(catalog.catalog(), [] { return false; }));
+    ASSERT_OK(recovery::Migrate(catalog.catalog(), [] { return false; }));
     EXPECT_EQ(catalog.Call("ExportCatalog", "{}").value(), whole);
     ASSERT_OK(catalog.Call("RestoreSnapshot", R"({"Name":"s"})"));
     EXPECT_EQ(catalog.Call("ExportCatalog", "{}").value(), whole);

@@ -84,23 +84,23 @@ absl::Status Import(const catalog::Call& call, absl::string_view text, const cha
   const absl::Cleanup close = [file] { std::fclose(file); };
   REQUIRE(text.empty() || std::fwrite(text.data(), 1, text.size(), file) == text.size());
   REQUIRE(std::fseek(file, 0, SEEK_SET) == 0);
-  catalog::Leases leases;
+  fixtures::Leases leases;
   v1::FinishImportRequest finish;
   finish.set_if_exists(if_exists);
   const auto stage = [&](v1::StageImportRequest& request) -> absl::Status {
-    ASSIGN_OR_RETURN(const auto response, catalog::StageImport(call, request, leases));
+    ASSIGN_OR_RETURN(const auto response, fixtures::StageImport(call, request, leases));
     request.set_import_id(response.import_id());
     finish.set_import_id(response.import_id());
     return absl::OkStatus();
   };
   RETURN_IF_ERROR(codec::ReadFixtureFiles({absl::StrCat("/dev/fd/", fileno(file))}, stage));
-  return catalog::FinishImport(call, finish, leases).status();
+  return fixtures::FinishImport(call, finish, leases).status();
 }
 
 std::string Export(const catalog::Call& call) {
   v1::ExportCatalogRequest request;
-  catalog::Leases leases;
-  const auto page = catalog::ExportCatalog(call, request, leases);
+  fixtures::Leases leases;
+  const auto page = fixtures::ExportCatalog(call, request, leases);
   REQUIRE(page.ok() && !page->has_next_token());
   return page->text();
 }
@@ -120,7 +120,7 @@ void TryImport(const catalog::Call& call, absl::string_view text, const char* if
 
 void CheckCatalog(const catalog::Call& call) {
   v1::CheckCatalogsRequest request;
-  const auto report = catalog::CheckCatalogs(call, request);
+  const auto report = recovery::CheckCatalogs(call, request);
   REQUIRE(report.ok() && report->problems().empty());
   const std::string exported = Export(call);
   Reset(call);

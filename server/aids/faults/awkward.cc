@@ -41,8 +41,8 @@ class Dice {
   std::mt19937_64 engine_;
 };
 
-bool OrderMatters(Order order, const pb::Message& request) {
-  if (order != Order::kIfSortCriteria) return order == Order::kFixed;
+bool OrderMatters(calls::Order order, const pb::Message& request) {
+  if (order != calls::Order::kIfSortCriteria) return order == calls::Order::kFixed;
   return request.GetReflection()->FieldSize(request, request.GetDescriptor()->FindFieldByName("sort_criteria")) > 0;
 }
 
@@ -58,13 +58,14 @@ void ShortenPage(uint64_t page_number, Dice& dice, pb::Message& request) {
 }
 
 // The first page is always empty. Later only even ones can be, so that the listing moves on.
-absl::StatusOr<catalog::Reply> RunListing(const pb::MethodDescriptor& method, const Traits& traits,
-                                          const catalog::Caller& caller, const Subject& subject, pb::Message& request,
-                                          int64_t seed, absl::FunctionRef<absl::StatusOr<catalog::Reply>()> run) {
+absl::StatusOr<catalog::Reply> RunListing(const pb::MethodDescriptor& method, const calls::Traits& traits,
+                                          const catalog::Caller& caller, const calls::Subject& subject,
+                                          pb::Message& request, int64_t seed,
+                                          absl::FunctionRef<absl::StatusOr<catalog::Reply>()> run) {
   const std::string listing = absl::StrCat(method.name(), "/", FoldName(subject.database), "/", FoldName(subject.table),
                                            "/", subject.expression);
   const std::string identity = caller.CatalogKey() + listing;
-  const std::string token = TextField(request, "next_token");
+  const std::string token = calls::TextField(request, "next_token");
   catalog::PagePosition position{.resume_at = token};
   if (absl::StartsWith(token, kTokenMark)) {
     ASSIGN_OR_RETURN(position, catalog::DecodePageToken(identity, token.size() > 1 ? token.substr(1) : token));
@@ -83,7 +84,7 @@ absl::StatusOr<catalog::Reply> RunListing(const pb::MethodDescriptor& method, co
   // An empty page runs too, to be refused for whatever a full one would be.
   ASSIGN_OR_RETURN(catalog::Reply reply, run());
 
-  Page page(*method.output_type(), reply.bytes);
+  calls::Page page(*method.output_type(), reply.bytes);
   if (empty) page.items.clear();
   if (shuffled) dice.Shuffle(page.items);
   if (reply.scan) {
@@ -101,14 +102,14 @@ absl::StatusOr<catalog::Reply> RunListing(const pb::MethodDescriptor& method, co
 
 // At least half of the partitions stay, so that asking again comes to an end.
 std::string LeaveKeysUnprocessed(absl::string_view reply, int64_t seed) {
-  Page page(*v1::BatchGetPartitionResponse::descriptor(), reply);
+  calls::Page page(*v1::BatchGetPartitionResponse::descriptor(), reply);
   if (page.items.size() < 2) return page.Encode();
   Dice dice(absl::StrCat(seed, "/", page.items.size()));
   dice.Shuffle(page.items);
   std::string unprocessed;
   for (size_t left = 1 + dice.Below(page.items.size() / 2); left > 0; --left) {
     v1::PartitionValueList key;
-    for (const absl::string_view value : TextsIn(page.items.back(), v1::Partition::kValuesFieldNumber)) {
+    for (const absl::string_view value : calls::TextsIn(page.items.back(), v1::Partition::kValuesFieldNumber)) {
       key.add_values(std::string(value));
     }
     codec::AppendLengthDelimited(v1::BatchGetPartitionResponse::kUnprocessedKeysFieldNumber, catalog::Serialize(key),
@@ -121,13 +122,14 @@ std::string LeaveKeysUnprocessed(absl::string_view reply, int64_t seed) {
 }  // namespace
 
 bool ContinuesAwkwardListing(const pb::Message& request) {
-  return absl::StartsWith(TextField(request, "next_token"), kTokenMark);
+  return absl::StartsWith(calls::TextField(request, "next_token"), kTokenMark);
 }
 
-absl::StatusOr<catalog::Reply> RunAwkwardly(const pb::MethodDescriptor& method, const Traits& traits,
-                                            const catalog::Caller& caller, const Subject& subject, pb::Message& request,
-                                            int64_t seed, absl::FunctionRef<absl::StatusOr<catalog::Reply>()> run) {
-  if (RequestField(*method.input_type(), "next_token").exists())
+absl::StatusOr<catalog::Reply> RunAwkwardly(const pb::MethodDescriptor& method, const calls::Traits& traits,
+                                            const catalog::Caller& caller, const calls::Subject& subject,
+                                            pb::Message& request, int64_t seed,
+                                            absl::FunctionRef<absl::StatusOr<catalog::Reply>()> run) {
+  if (calls::RequestField(*method.input_type(), "next_token").exists())
     return RunListing(method, traits, caller, subject, request, seed, run);
   ASSIGN_OR_RETURN(catalog::Reply reply, run());
   if (method.output_type() == v1::BatchGetPartitionResponse::descriptor())

@@ -20,9 +20,9 @@ bool ContinuesAwkwardListing(const google::protobuf::Message& request);
 
 // `run` runs `request`, which this may have changed. The same seed, request and data give the same pages, apart from
 // their tokens.
-absl::StatusOr<catalog::Reply> RunAwkwardly(const google::protobuf::MethodDescriptor& method, const Traits& traits,
-                                            const catalog::Caller& caller, const Subject& subject,
-                                            google::protobuf::Message& request, int64_t seed,
-                                            absl::FunctionRef<absl::StatusOr<catalog::Reply>()> run);
+absl::StatusOr<catalog::Reply> RunAwkwardly(const google::protobuf::MethodDescriptor& method,
+                                            const calls::Traits& traits, const catalog::Caller& caller,
+                                            const calls::Subject& subject, google::protobuf::Message& request,
+                                            int64_t seed, absl::FunctionRef<absl::StatusOr<catalog::Reply>()> run);
 
 }  // namespace gluepot::aids

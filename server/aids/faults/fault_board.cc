@@ -15,7 +15,7 @@ constexpr size_t kMaxFaultsPerCatalog = 32;
 constexpr size_t kMaxCatalogs = 1000;
 constexpr size_t kMaxHolds = 1000;
 
-bool Matches(const Fault& fault, absl::string_view operation, const Subject& subject) {
+bool Matches(const Fault& fault, absl::string_view operation, const calls::Subject& subject) {
   // A fault that names no operation strikes only Glue's, whose names have no prefix.
   return (fault.operation.empty() ? !absl::StrContains(operation, ':') : fault.operation == operation) &&
          (fault.database.empty() || fault.database == FoldName(subject.database)) &&
@@ -78,7 +78,7 @@ std::vector<catalog::TableName> FaultBoard::Clear(const catalog::Caller& caller)
 }
 
 std::optional<Fault> FaultBoard::Strike(const catalog::Caller& caller, absl::string_view operation,
-                                        const Subject& subject, absl::FunctionRef<bool(FaultKind)> wanted) {
+                                        const calls::Subject& subject, absl::FunctionRef<bool(FaultKind)> wanted) {
   const std::lock_guard lock(mutex_);
   const auto found = settings_.find(caller.CatalogKey());
   if (found == settings_.end()) return std::nullopt;

@@ -47,7 +47,7 @@ struct Fault {
 };
 
 // Thread-safe. It calls nothing that locks, so it may be used under any lock.
-class FaultBoard final : public catalog::IndexGate {
+class FaultBoard final : public partitions::IndexGate {
  public:
   // Cheap. If false, the caller meets no fault and no awkwardness.
   bool MayAffect(const catalog::Caller& caller) const { return in_use_ && !caller.observer; }
@@ -57,7 +57,7 @@ class FaultBoard final : public catalog::IndexGate {
   // Removes the faults and releases all that is held. Returns the tables whose indexes were.
   std::vector<catalog::TableName> Clear(const catalog::Caller& caller);
   // Gives each matching fault of a `wanted` kind its chance, oldest first, and returns the first that strikes.
-  std::optional<Fault> Strike(const catalog::Caller& caller, absl::string_view operation, const Subject& subject,
+  std::optional<Fault> Strike(const catalog::Caller& caller, absl::string_view operation, const calls::Subject& subject,
                               absl::FunctionRef<bool(FaultKind)> wanted);
 
   // A seed switches awkward mode on, and none off.

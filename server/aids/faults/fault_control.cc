@@ -33,7 +33,7 @@ absl::Status CheckOperation(const Fault& fault, absl::Span<const Strikable> oper
   if (operation == operations.end())
     return never(" is not a Glue operation that gluepot serves, nor one of Athena's.",
                  OperationsFitting(fault.kind, operations));
-  const Traits& traits = operation->traits;
+  const calls::Traits& traits = operation->traits;
   if (!Fits(fault.kind, traits)) {
     return never(absl::StrCat(" does not meet ", NameOf(fault.kind), "."), OperationsFitting(fault.kind, operations));
   }
@@ -97,7 +97,7 @@ absl::StatusOr<v1::ListFaultsResponse> ListFaults(const catalog::Call& call, v1:
 }
 
 absl::StatusOr<v1::ClearFaultsResponse> ClearFaults(const catalog::Call& call, v1::ClearFaultsRequest&,
-                                                    FaultBoard& board, catalog::IndexWorker& indexes) {
+                                                    FaultBoard& board, partitions::IndexWorker& indexes) {
   // One step finishes the index of a small table, so that a test need not poll.
   for (const catalog::TableName& table : board.Clear(call.caller)) {
     RETURN_IF_ERROR(indexes.Advance(call.caller, table).status());

@@ -11,7 +11,7 @@ namespace gluepot::aids {
 
 // An operation, as AddFault checks a fault against it.
 struct Strikable {
-  Traits traits;
+  calls::Traits traits;
   bool names_database = false;
   bool names_table = false;
 };
@@ -21,7 +21,7 @@ absl::StatusOr<v1::AddFaultResponse> AddFault(const catalog::Call& call, v1::Add
 absl::StatusOr<v1::ListFaultsResponse> ListFaults(const catalog::Call& call, v1::ListFaultsRequest& request,
                                                   FaultBoard& board);
 absl::StatusOr<v1::ClearFaultsResponse> ClearFaults(const catalog::Call& call, v1::ClearFaultsRequest& request,
-                                                    FaultBoard& board, catalog::IndexWorker& indexes);
+                                                    FaultBoard& board, partitions::IndexWorker& indexes);
 absl::StatusOr<v1::SetAwkwardResponse> SetAwkward(const catalog::Call& call, v1::SetAwkwardRequest& request,
                                                   FaultBoard& board);
 

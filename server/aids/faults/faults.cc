@@ -34,8 +34,8 @@ std::string InWords(absl::string_view operation) {
   return words;
 }
 
-absl::Status Refusal(FaultKind kind, const Traits& traits) {
-  if (kind == kQuotaExceeded && traits.service == kAthenaService) {
+absl::Status Refusal(FaultKind kind, const calls::Traits& traits) {
+  if (kind == kQuotaExceeded && traits.service == calls::kAthenaService) {
     return GlueError(kResourceNumberLimitExceeded,
                      "You have exceeded the limit for the number of queries you can run concurrently.", kOnPurpose);
   }
@@ -49,30 +49,32 @@ absl::Status Refusal(FaultKind kind, const Traits& traits) {
                    kOnPurpose);
 }
 
-std::optional<Fault> Strike(FaultBoard& board, const catalog::Call& call, const Traits& traits, const Subject& subject,
-                            std::initializer_list<FaultKind> kinds) {
+std::optional<Fault> Strike(FaultBoard& board, const catalog::Call& call, const calls::Traits& traits,
+                            const calls::Subject& subject, std::initializer_list<FaultKind> kinds) {
   return board.Strike(call.caller, traits.Name(), subject,
                       [&](FaultKind kind) { return std::ranges::count(kinds, kind) > 0 && Fits(kind, traits); });
 }
 
 }  // namespace
 
-bool Fits(FaultKind kind, const Traits& operation) {
-  if (kind == kConflict) return operation.effect == Effect::kCommits;
-  if (kind == kErrorAfterWrite) return operation.effect != Effect::kReads;
+bool Fits(FaultKind kind, const calls::Traits& operation) {
+  if (kind == kConflict) return operation.effect == calls::Effect::kCommits;
+  if (kind == kErrorAfterWrite) return operation.effect != calls::Effect::kReads;
   if (kind == kQuotaExceeded) return !operation.quota.empty();
-  if (kind == kHoldCrawl) return operation.starts == Starts::kCrawl;
-  return kind != kHoldIndex || operation.starts == Starts::kIndex;
+  if (kind == kHoldCrawl) return operation.starts == calls::Starts::kCrawl;
+  return kind != kHoldIndex || operation.starts == calls::Starts::kIndex;
 }
 
-absl::Status StrikeBefore(FaultBoard& board, const catalog::Call& call, const Traits& traits, const Subject& subject) {
+absl::Status StrikeBefore(FaultBoard& board, const catalog::Call& call, const calls::Traits& traits,
+                          const calls::Subject& subject) {
   if (const auto fault = Strike(board, call, traits, subject, {kDelay}))
     RETURN_IF_ERROR(Wait(call, fault->delay.value_or(absl::ZeroDuration())));
   const auto fault = Strike(board, call, traits, subject, {kThrottle, kInternalError, kConflict, kQuotaExceeded});
   return fault ? Refusal(fault->kind, traits) : absl::OkStatus();
 }
 
-absl::Status StrikeAfter(FaultBoard& board, const catalog::Call& call, const Traits& traits, const Subject& subject) {
+absl::Status StrikeAfter(FaultBoard& board, const catalog::Call& call, const calls::Traits& traits,
+                         const calls::Subject& subject) {
   if (!Strike(board, call, traits, subject, {kErrorAfterWrite})) return absl::OkStatus();
   return GlueError(kInternalService, kInternalMessage, absl::StrCat("The write has landed. ", kOnPurpose));
 }

@@ -9,12 +9,14 @@
 namespace gluepot::aids {
 
 // Whether a fault of that kind can strike the operation.
-bool Fits(FaultKind kind, const Traits& operation);
+bool Fits(FaultKind kind, const calls::Traits& operation);
 
 // Waits out a delay, and then fails if a fault refuses the call.
-absl::Status StrikeBefore(FaultBoard& board, const catalog::Call& call, const Traits& traits, const Subject& subject);
+absl::Status StrikeBefore(FaultBoard& board, const catalog::Call& call, const calls::Traits& traits,
+                          const calls::Subject& subject);
 
 // For a call that has succeeded.
-absl::Status StrikeAfter(FaultBoard& board, const catalog::Call& call, const Traits& traits, const Subject& subject);
+absl::Status StrikeAfter(FaultBoard& board, const catalog::Call& call, const calls::Traits& traits,
+                         const calls::Subject& subject);
 
 }  // namespace gluepot::aids

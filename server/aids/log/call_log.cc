@@ -15,7 +15,7 @@ std::string Brief(absl::string_view text) {
   return absl::StrCat(CutAtCharacter(text, kMaxLoggedBytes), text.size() > kMaxLoggedBytes ? "..." : "");
 }
 
-std::string DescribeCall(absl::string_view operation, const catalog::Caller& caller, const Subject& subject) {
+std::string DescribeCall(absl::string_view operation, const catalog::Caller& caller, const calls::Subject& subject) {
   return absl::StrCat(caller.account, "/", caller.region, " ", operation, subject.database.empty() ? "" : " ",
                       subject.database, subject.table.empty() ? "" : ".", subject.table,
                       subject.expression.empty() ? "" : " where ", subject.expression);

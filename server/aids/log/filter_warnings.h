@@ -22,7 +22,7 @@ class FilterWarnings {
  private:
   struct SampledTable {
     catalog::Table table;
-    catalog::ValuesByKey values;
+    partitions::ValuesByKey values;
   };
 
   absl::StatusOr<SampledTable> Sample(const catalog::TableName& name) const;

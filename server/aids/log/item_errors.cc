@@ -33,14 +33,15 @@ ItemErrors::ItemErrors(const google::protobuf::MethodDescriptor& method) {
 
 absl::Status ItemErrors::Summarize(absl::string_view request, absl::string_view reply) const {
   if (errors_ == 0) return absl::OkStatus();
-  const std::vector<absl::string_view> errors = TextsIn(reply, errors_);
+  const std::vector<absl::string_view> errors = calls::TextsIn(reply, errors_);
   if (errors.empty()) return absl::OkStatus();
-  const std::string detail = TextIn(errors.front(), detail_);
-  const std::string exception = TextIn(detail, v1::ErrorDetail::kErrorCodeFieldNumber);
-  return GlueError({exception, absl::StatusCode::kUnknown},
-                   absl::StrCat(errors.size(), " of ", TextsIn(request, items_).size(), " items failed. The first: ",
-                                TextIn(detail, v1::ErrorDetail::kErrorMessageFieldNumber)),
-                   "The call itself succeeded, so the client raised nothing. Its reply lists these items in Errors.");
+  const std::string detail = calls::TextIn(errors.front(), detail_);
+  const std::string exception = calls::TextIn(detail, v1::ErrorDetail::kErrorCodeFieldNumber);
+  return GlueError(
+      {exception, absl::StatusCode::kUnknown},
+      absl::StrCat(errors.size(), " of ", calls::TextsIn(request, items_).size(),
+                   " items failed. The first: ", calls::TextIn(detail, v1::ErrorDetail::kErrorMessageFieldNumber)),
+      "The call itself succeeded, so the client raised nothing. Its reply lists these items in Errors.");
 }
 
 }  // namespace gluepot::aids

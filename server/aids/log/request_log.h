@@ -22,7 +22,7 @@ struct LoggedCall {
   absl::Time start;
   absl::Duration elapsed;
   std::string operation;
-  Subject subject;
+  calls::Subject subject;
   std::string exception;  // Empty for a success.
   std::string message;
   std::string hint;

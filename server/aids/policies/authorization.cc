@@ -29,7 +29,8 @@ absl::Status AddContents(const catalog::Call& call, const std::string& name, Res
 
 absl::StatusOr<Resources> ResourcesInArn(const catalog::Call& call, const CallFacts& facts,
                                          const pb::Message& request) {
-  ASSIGN_OR_RETURN(const catalog::Resource resource, catalog::ParseArn(call, TextField(request, "resource_arn")));
+  ASSIGN_OR_RETURN(const catalog::Resource resource,
+                   catalog::ParseArn(call, calls::TextField(request, "resource_arn")));
   if (resource.type == "database") return Resources{"catalog", DatabaseResource(FoldName(resource.path))};
   for (const catalog::ObjectKind* kind : facts.kinds) {
     if (resource.type == kind->arn_type) return Resources{kind->ResourceOf(resource.path)};
@@ -37,8 +38,8 @@ absl::StatusOr<Resources> ResourcesInArn(const catalog::Call& call, const CallFa
   return Resources{resource.path.empty() ? resource.type : absl::StrCat(resource.type, "/", resource.path)};
 }
 
-Resources ObjectsOf(const Traits& traits, const pb::Message& request) {
-  const RequestField field(*request.GetDescriptor(), traits.named_by);
+Resources ObjectsOf(const calls::Traits& traits, const pb::Message& request) {
+  const calls::RequestField field(*request.GetDescriptor(), traits.named_by);
   Resources resources = field.List(request);
   if (std::string name = field.Text(request); !name.empty()) resources.push_back(std::move(name));
   for (std::string& name : resources) name = traits.kind->ResourceOf(name);
@@ -46,34 +47,34 @@ Resources ObjectsOf(const Traits& traits, const pb::Message& request) {
   return resources;
 }
 
-absl::StatusOr<Resources> ResourcesOf(const catalog::Call& call, const PolicyGuard& guard, const Traits& traits,
-                                      const Subject& subject, const pb::Message& request) {
+absl::StatusOr<Resources> ResourcesOf(const catalog::Call& call, const PolicyGuard& guard, const calls::Traits& traits,
+                                      const calls::Subject& subject, const pb::Message& request) {
   const std::string database = FoldName(subject.database);
   Resources resources = guard.ResourcesAt({database, ""});
   switch (traits.scope) {
-    case Scope::kCatalog:
-    case Scope::kDatabase:
-    case Scope::kTable:
-    case Scope::kFunction:
+    case calls::Scope::kCatalog:
+    case calls::Scope::kDatabase:
+    case calls::Scope::kTable:
+    case calls::Scope::kFunction:
       break;
-    case Scope::kDatabaseAndContents:
+    case calls::Scope::kDatabaseAndContents:
       RETURN_IF_ERROR(AddContents(call, database, resources));
       break;
-    case Scope::kResourceArn:
+    case calls::Scope::kResourceArn:
       return ResourcesInArn(call, guard.facts(), request);
-    case Scope::kObject:
+    case calls::Scope::kObject:
       return ObjectsOf(traits, request);
-    case Scope::kEverything:
+    case calls::Scope::kEverything:
       return Resources{"*"};
-    case Scope::kLookedUp:
+    case calls::Scope::kLookedUp:
       return traits.look_up(call, request);
   }
   return resources;
 }
 
 // Null if the request lacks that member, or only selects by it.
-const pb::FieldDescriptor* TagsSetBy(Effect effect, const pb::Message& request, const char* member) {
-  return effect == Effect::kReads ? nullptr : request.GetDescriptor()->FindFieldByName(member);
+const pb::FieldDescriptor* TagsSetBy(calls::Effect effect, const pb::Message& request, const char* member) {
+  return effect == calls::Effect::kReads ? nullptr : request.GetDescriptor()->FindFieldByName(member);
 }
 
 // Only databases and named objects have any.
@@ -96,18 +97,19 @@ absl::StatusOr<TagMap> TagsOf(catalog::Catalog& catalog, const catalog::Caller& 
 
 }  // namespace
 
-CallFacts FactsOf(const AccessPolicy& policy, const catalog::Call& call, Effect effect, const pb::Message& request,
-                  absl::Span<const catalog::ObjectKind* const> kinds) {
+CallFacts FactsOf(const AccessPolicy& policy, const catalog::Call& call, calls::Effect effect,
+                  const pb::Message& request, absl::Span<const catalog::ObjectKind* const> kinds) {
   CallFacts facts{.policy = policy,
                   .region = call.caller.region,
                   .time = absl::Now(),
-                  .tag_keys = RequestField(*request.GetDescriptor(), "tags_to_remove").List(request),
+                  .tag_keys = calls::RequestField(*request.GetDescriptor(), "tags_to_remove").List(request),
                   .kinds = kinds};
   for (const char* member : {"tags", "tags_to_add"}) {
     const pb::FieldDescriptor* tags = TagsSetBy(effect, request, member);
     for (int i = 0; tags != nullptr && i < request.GetReflection()->FieldSize(request, tags); ++i) {
       const pb::Message& entry = request.GetReflection()->GetRepeatedMessage(request, tags, i);
-      facts.request_tags[facts.tag_keys.emplace_back(TextField(entry, "key"))] = TextField(entry, "value");
+      facts.request_tags[facts.tag_keys.emplace_back(calls::TextField(entry, "key"))] =
+          calls::TextField(entry, "value");
     }
   }
   facts.tags_of = [&catalog = call.catalog, kinds](const catalog::Caller& owner, absl::string_view resource) {
@@ -116,27 +118,28 @@ CallFacts FactsOf(const AccessPolicy& policy, const catalog::Call& call, Effect 
   return facts;
 }
 
-Needs NeedsOf(const Traits& traits, const Subject& subject, const pb::Message& request) {
+Needs NeedsOf(const calls::Traits& traits, const calls::Subject& subject, const pb::Message& request) {
   Needs needs{.actions = {traits.action_instead.empty() ? traits.operation : traits.action_instead},
               .service = traits.service};
   if (!traits.action_too.empty()) needs.actions.push_back(traits.action_too);
   const pb::FieldDescriptor* tags = TagsSetBy(traits.effect, request, "tags");
   if (tags != nullptr && request.GetReflection()->FieldSize(request, tags) > 0)
     needs.actions.emplace_back("TagResource");
-  if (traits.scope == Scope::kTable) needs.tables = subject.Tables();
-  if (traits.scope != Scope::kFunction) return needs;
+  if (traits.scope == calls::Scope::kTable) needs.tables = subject.Tables();
+  if (traits.scope != calls::Scope::kFunction) return needs;
   // An update can rename, and then needs both names.
   for (const char* member : {"function_name", "function_input.function_name"}) {
-    if (const std::string name = TextField(request, member); !name.empty()) needs.functions.push_back(FoldName(name));
+    if (const std::string name = calls::TextField(request, member); !name.empty())
+      needs.functions.push_back(FoldName(name));
   }
   return needs;
 }
 
-absl::Status Authorize(const catalog::Call& call, const PolicyGuard& guard, const Traits& traits,
-                       const Subject& subject, const pb::Message& request) {
+absl::Status Authorize(const catalog::Call& call, const PolicyGuard& guard, const calls::Traits& traits,
+                       const calls::Subject& subject, const pb::Message& request) {
   ASSIGN_OR_RETURN(const Resources resources, ResourcesOf(call, guard, traits, subject, request));
   RETURN_IF_ERROR(guard.CheckResources(call.caller, resources));
-  const std::string role = TextField(request, "role");
+  const std::string role = calls::TextField(request, "role");
   return role.empty() ? absl::OkStatus() : CheckPassRole(call.caller, guard.facts(), role);
 }
 

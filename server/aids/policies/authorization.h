@@ -10,14 +10,14 @@
 namespace gluepot::aids {
 
 // The arguments but for `request` must outlive the result. `kinds` are all kinds of named object.
-CallFacts FactsOf(const AccessPolicy& policy, const catalog::Call& call, Effect effect,
+CallFacts FactsOf(const AccessPolicy& policy, const catalog::Call& call, calls::Effect effect,
                   const google::protobuf::Message& request, absl::Span<const catalog::ObjectKind* const> kinds);
 
-Needs NeedsOf(const Traits& traits, const Subject& subject, const google::protobuf::Message& request);
+Needs NeedsOf(const calls::Traits& traits, const calls::Subject& subject, const google::protobuf::Message& request);
 
 // Fails with Glue's AccessDeniedException at the first resource, from the catalog down, that is not allowed. A call
 // that gives a Role needs iam:PassRole too.
-absl::Status Authorize(const catalog::Call& call, const PolicyGuard& guard, const Traits& traits,
-                       const Subject& subject, const google::protobuf::Message& request);
+absl::Status Authorize(const catalog::Call& call, const PolicyGuard& guard, const calls::Traits& traits,
+                       const calls::Subject& subject, const google::protobuf::Message& request);
 
 }  // namespace gluepot::aids

@@ -11,11 +11,11 @@ namespace gluepot::aids {
 namespace {
 
 // As an item of the database `through` or, if that is empty, of its own.
-Resources ResourcesOfItem(Listed listed, absl::string_view item, const std::string& through = "") {
-  const auto text = [item](int field_number) { return TextIn(item, field_number); };
-  if (listed == Listed::kDatabases) return {DatabaseResource(text(v1::Database::kNameFieldNumber))};
-  if (listed == Listed::kConnections) return {"connection/" + text(v1::Connection::kNameFieldNumber)};
-  if (listed == Listed::kTables) {
+Resources ResourcesOfItem(calls::Listed listed, absl::string_view item, const std::string& through = "") {
+  const auto text = [item](int field_number) { return calls::TextIn(item, field_number); };
+  if (listed == calls::Listed::kDatabases) return {DatabaseResource(text(v1::Database::kNameFieldNumber))};
+  if (listed == calls::Listed::kConnections) return {"connection/" + text(v1::Connection::kNameFieldNumber)};
+  if (listed == calls::Listed::kTables) {
     const std::string database = through.empty() ? text(v1::Table::kDatabaseNameFieldNumber) : through;
     return {DatabaseResource(database), TableResource(database, text(v1::Table::kNameFieldNumber))};
   }
@@ -42,16 +42,16 @@ absl::Status PolicyGuard::CheckResources(const catalog::Caller& owner, const Res
 }
 
 absl::StatusOr<std::string> PolicyGuard::HideForbidden(const catalog::Caller& caller, absl::string_view database,
-                                                       Listed listed, const google::protobuf::Descriptor& type,
+                                                       calls::Listed listed, const google::protobuf::Descriptor& type,
                                                        std::string reply) const {
-  if (listed == Listed::kNothing) return reply;
+  if (listed == calls::Listed::kNothing) return reply;
   absl::Status undecided;  // An item that may be allowed must not be left out in silence.
   const auto allows = [&](const catalog::Caller& owner, const Resources& resources) {
     const absl::Status status = CheckResources(owner, resources);
     if (!absl::IsPermissionDenied(status)) undecided.Update(status);
     return status.ok();
   };
-  Page page(type, reply);
+  calls::Page page(type, reply);
   std::erase_if(page.items, [&](absl::string_view item) {
     if (!target_owner_) return !allows(caller, ResourcesOfItem(listed, item));
     return !allows(caller, ResourcesOfItem(listed, item, FoldName(database))) ||

@@ -25,7 +25,7 @@ struct Needs {
   // Those that the request names, folded.
   std::vector<std::string> tables;
   std::vector<std::string> functions;
-  absl::string_view service = kGlueService;  // Of the actions and the resources.
+  absl::string_view service = calls::kGlueService;  // Of the actions and the resources.
 };
 
 class PolicyGuard final : public catalog::Guard {
@@ -44,8 +44,9 @@ class PolicyGuard final : public catalog::Guard {
 
   // Takes what the policy does not allow out of `reply`, a page of `type`. `database` is the one that the request
   // names. If that was a link, an item must be allowed at both ends.
-  absl::StatusOr<std::string> HideForbidden(const catalog::Caller& caller, absl::string_view database, Listed listed,
-                                            const google::protobuf::Descriptor& type, std::string reply) const;
+  absl::StatusOr<std::string> HideForbidden(const catalog::Caller& caller, absl::string_view database,
+                                            calls::Listed listed, const google::protobuf::Descriptor& type,
+                                            std::string reply) const;
 
   const CallFacts& facts() const { return facts_; }
 

@@ -102,7 +102,8 @@ absl::Status CheckResource(const std::string& resource, const std::string& place
 
 bool MayNameOurService(const std::string& action) {
   const std::string service = action.substr(0, action.find(':'));
-  return MatchesWildcards(service, std::string(kGlueService)) || MatchesWildcards(service, std::string(kAthenaService));
+  return MatchesWildcards(service, std::string(calls::kGlueService)) ||
+         MatchesWildcards(service, std::string(calls::kAthenaService));
 }
 
 // Numbers and truth values may come without quotes.

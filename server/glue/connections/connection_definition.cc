@@ -7,7 +7,7 @@
 #include "server/glue/connections/connection_type_names.h"
 #include "server/glue/object_kinds.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 // As Glue's API reference lists them.
@@ -38,7 +38,8 @@ absl::StatusOr<v1::AuthenticationConfiguration> WithoutCredentials(const v1::Aut
     *kept.mutable_credential_broker_properties() = input.credential_broker_properties();
   }
   if (input.has_oauth2_properties()) {
-    ASSIGN_OR_RETURN(*kept.mutable_oauth2_properties(), InputOf<v1::OAuth2Properties>(input.oauth2_properties()));
+    ASSIGN_OR_RETURN(*kept.mutable_oauth2_properties(),
+                     catalog::InputOf<v1::OAuth2Properties>(input.oauth2_properties()));
   }
   return kept;
 }
@@ -59,7 +60,7 @@ absl::Status SettleConnection(google::protobuf::Message& definition) {
   RETURN_IF_ERROR(CheckConnectionTypeName(connection.connection_type()));
   if (connection.connection_type() == "SFTP") return GlueError(kInvalidInput, "SFTP connections are not supported");
   RETURN_IF_ERROR(CheckOAuth2(connection.authentication_configuration()));
-  if (!connection.has_creation_time()) connection.set_creation_time(Now());
+  if (!connection.has_creation_time()) connection.set_creation_time(catalog::Now());
   if (!connection.has_last_updated_time()) connection.set_last_updated_time(connection.creation_time());
   if (!connection.has_connection_schema_version()) {
     connection.set_connection_schema_version(
@@ -74,7 +75,7 @@ absl::Status SettleConnection(google::protobuf::Message& definition) {
 
 }  // namespace
 
-const ObjectKind kConnectionKind = {
+const catalog::ObjectKind kConnectionKind = {
     .letter = storage::Kind::kConnection,
     .noun = "connection",
     .arn_type = "connection",
@@ -100,7 +101,7 @@ absl::StatusOr<v1::Connection> DefineConnection(v1::ConnectionInput input) {
   const std::unique_ptr<v1::AuthenticationConfigurationInput> authentication(
       input.release_authentication_configuration());
   input.clear_validate_credentials();  // The members that are left have the numbers of a Connection's.
-  ASSIGN_OR_RETURN(auto connection, InputOf<v1::Connection>(input));
+  ASSIGN_OR_RETURN(auto connection, catalog::InputOf<v1::Connection>(input));
   if (authentication != nullptr) {
     ASSIGN_OR_RETURN(*connection.mutable_authentication_configuration(), WithoutCredentials(*authentication));
   }
@@ -109,4 +110,4 @@ absl::StatusOr<v1::Connection> DefineConnection(v1::ConnectionInput input) {
   return connection;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -4,7 +4,7 @@
 #include "absl/status/statusor.h"
 #include "gluepot/v1/connection.pb.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
 // Leaves out the credentials in AuthenticationConfiguration, which no call of Glue returns. No refusal quotes a value.
 absl::StatusOr<v1::Connection> DefineConnection(v1::ConnectionInput input);
@@ -15,4 +15,4 @@ absl::Status CheckAuthentication(const v1::AuthenticationConfigurationInput& inp
 // 2 for what Glue calls a unified connection, and else 1.
 int ConnectionSchemaVersion(const std::string& type, bool has_authentication);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

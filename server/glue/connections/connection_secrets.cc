@@ -11,7 +11,7 @@
 #include "server/glue/connections/connections.h"
 #include "server/glue/settings.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 constexpr Exception kGlueEncryption{"GlueEncryptionException", absl::StatusCode::kFailedPrecondition};
@@ -57,9 +57,9 @@ void HidePasswords(v1::Connection& connection) {
   }
 }
 
-absl::StatusOr<PasswordSetting> PasswordSetting::Read(const ReadTransaction& transaction) {
+absl::StatusOr<PasswordSetting> PasswordSetting::Read(const catalog::ReadTransaction& transaction) {
   ASSIGN_OR_RETURN(const internal::SettingsRecord settings, ReadSettings(transaction));
-  ASSIGN_OR_RETURN(const auto encryption, Parse<v1::DataCatalogEncryptionSettings>(settings.encryption()));
+  ASSIGN_OR_RETURN(const auto encryption, catalog::Parse<v1::DataCatalogEncryptionSettings>(settings.encryption()));
   return PasswordSetting{encryption.connection_password_encryption().return_connection_password_encrypted()};
 }
 
@@ -73,7 +73,7 @@ absl::Status PasswordSetting::Check(const v1::Connection& connection) const {
                    "ENCRYPTED_PASSWORD instead, or read with HidePassword.");
 }
 
-absl::StatusOr<bool> HoldsSecrets(const ReadTransaction& transaction) {
+absl::StatusOr<bool> HoldsSecrets(const catalog::ReadTransaction& transaction) {
   bool found = false;
   const auto look = [&](const auto& object) {
     found = found || HoldsSecret(object.definition);
@@ -84,4 +84,4 @@ absl::StatusOr<bool> HoldsSecrets(const ReadTransaction& transaction) {
   return found;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -8,15 +8,17 @@ class Connection;
 }
 
 namespace gluepot::catalog {
-
 class ReadTransaction;
+}
+
+namespace gluepot::glue {
 
 // Drops each property that has PASSWORD in its name.
 void HidePasswords(v1::Connection& connection);
 
 // The catalog's ReturnConnectionPasswordEncrypted. With it Glue encrypts passwords by KMS, which gluepot cannot.
 struct PasswordSetting {
-  static absl::StatusOr<PasswordSetting> Read(const ReadTransaction& transaction);
+  static absl::StatusOr<PasswordSetting> Read(const catalog::ReadTransaction& transaction);
 
   // Refuses to store or return a password in clear if it should be encrypted.
   absl::Status Check(const v1::Connection& connection) const;
@@ -25,6 +27,6 @@ struct PasswordSetting {
 };
 
 // Whether a connection or a registered type of the catalog may hold one. It errs towards yes.
-absl::StatusOr<bool> HoldsSecrets(const ReadTransaction& transaction);
+absl::StatusOr<bool> HoldsSecrets(const catalog::ReadTransaction& transaction);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -5,7 +5,7 @@
 #include "server/glue/connections/connection_types.h"
 #include "server/glue/connections/connections.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 absl::Status NeverContacted() {
@@ -14,23 +14,25 @@ absl::Status NeverContacted() {
 }
 
 template <class Request>
-absl::Status RefuseEntities(const Call& call, const Request& request) {
-  if (request.has_next_token()) return InvalidToken("gluepot reads no entities, so it gave out no token for them.");
+absl::Status RefuseEntities(const catalog::Call& call, const Request& request) {
+  if (request.has_next_token())
+    return catalog::InvalidToken("gluepot reads no entities, so it gave out no token for them.");
   if (!request.has_connection_name()) {
     return GlueError(kInvalidInput, "Entities without a ConnectionName are not supported by gluepot.");
   }
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   RETURN_IF_ERROR(RequireConnection(transaction, request.connection_name()).status());
   return NeverContacted();
 }
 
 }  // namespace
 
-absl::StatusOr<v1::TestConnectionResponse> TestConnection(const Call& call, v1::TestConnectionRequest& request) {
+absl::StatusOr<v1::TestConnectionResponse> TestConnection(const catalog::Call& call,
+                                                          v1::TestConnectionRequest& request) {
   if (request.has_connection_name() == request.has_test_connection_input()) {
     return GlueError(kInvalidInput, "Give either ConnectionName or TestConnectionInput");
   }
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   if (request.has_connection_name()) {
     ASSIGN_OR_RETURN(const Connection connection, RequireConnection(transaction, request.connection_name()));
     if (connection.definition.connection_schema_version() > 1) return NeverContacted();
@@ -45,16 +47,18 @@ absl::StatusOr<v1::TestConnectionResponse> TestConnection(const Call& call, v1::
   return GlueError(kValidation, "TestConnection is only supported for the Unified Connections");
 }
 
-absl::StatusOr<v1::ListEntitiesResponse> ListEntities(const Call& call, v1::ListEntitiesRequest& request) {
+absl::StatusOr<v1::ListEntitiesResponse> ListEntities(const catalog::Call& call, v1::ListEntitiesRequest& request) {
   return RefuseEntities(call, request);
 }
 
-absl::StatusOr<v1::DescribeEntityResponse> DescribeEntity(const Call& call, v1::DescribeEntityRequest& request) {
+absl::StatusOr<v1::DescribeEntityResponse> DescribeEntity(const catalog::Call& call,
+                                                          v1::DescribeEntityRequest& request) {
   return RefuseEntities(call, request);
 }
 
-absl::StatusOr<v1::GetEntityRecordsResponse> GetEntityRecords(const Call& call, v1::GetEntityRecordsRequest& request) {
+absl::StatusOr<v1::GetEntityRecordsResponse> GetEntityRecords(const catalog::Call& call,
+                                                              v1::GetEntityRecordsRequest& request) {
   return RefuseEntities(call, request);
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

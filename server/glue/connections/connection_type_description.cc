@@ -2,7 +2,7 @@
 
 #include <google/protobuf/descriptor.h>
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 v1::DescribedProperty DescribeProperty(const v1::ConnectorProperty& given) {
@@ -96,4 +96,4 @@ std::vector<const v1::ConnectorProperty*> ConnectorPropertiesIn(const google::pr
   return properties;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

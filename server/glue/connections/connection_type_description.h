@@ -5,7 +5,7 @@
 
 #include "gluepot/v1/connection_type.pb.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
 v1::DescribeConnectionTypeResponse DescribeRegisteredType(const v1::RegisteredConnectionType& type);
 v1::ConnectionTypeBrief BriefOfRegisteredType(const v1::RegisteredConnectionType& type);
@@ -13,4 +13,4 @@ v1::ConnectionTypeBrief BriefOfRegisteredType(const v1::RegisteredConnectionType
 // At any depth of a registered type, or of a part of one.
 std::vector<const v1::ConnectorProperty*> ConnectorPropertiesIn(const google::protobuf::Message& part);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

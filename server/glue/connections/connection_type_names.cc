@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "proto/glue_error.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
 absl::Status CheckConnectionTypeName(absl::string_view type) {
   if (absl::c_linear_search(kClassicConnectionTypes, type) || absl::c_linear_search(kConnectorTypes, type) ||
@@ -16,4 +16,4 @@ absl::Status CheckConnectionTypeName(absl::string_view type) {
                    "Use JDBC, KAFKA, MONGODB, NETWORK, MARKETPLACE, CUSTOM, or one that ListConnectionTypes shows.");
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -4,7 +4,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
 inline constexpr absl::string_view kClassicConnectionTypes[] = {"CUSTOM",
                                                                 "JDBC",
@@ -37,4 +37,4 @@ inline constexpr absl::string_view kRegisteredTypePrefix = "REST-";
 // Refuses what is neither one of Glue's types nor a name that could be registered.
 absl::Status CheckConnectionTypeName(absl::string_view type);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -6,20 +6,20 @@
 #include "server/glue/connections/connection_type_names.h"
 #include "server/glue/object_kinds.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
-using RegisteredType = NamedObject<v1::RegisteredConnectionType, kConnectionTypeKind>;
+using RegisteredType = catalog::NamedObject<v1::RegisteredConnectionType, kConnectionTypeKind>;
 
-absl::StatusOr<v1::RegisterConnectionTypeResponse> RegisterConnectionType(const Call& call,
+absl::StatusOr<v1::RegisterConnectionTypeResponse> RegisterConnectionType(const catalog::Call& call,
                                                                           v1::RegisterConnectionTypeRequest& request);
-absl::StatusOr<v1::DescribeConnectionTypeResponse> DescribeConnectionType(const Call& call,
+absl::StatusOr<v1::DescribeConnectionTypeResponse> DescribeConnectionType(const catalog::Call& call,
                                                                           v1::DescribeConnectionTypeRequest& request);
-absl::StatusOr<Encoded<v1::ListConnectionTypesResponse>> ListConnectionTypes(const Call& call,
-                                                                             v1::ListConnectionTypesRequest& request);
-absl::StatusOr<v1::DeleteConnectionTypeResponse> DeleteConnectionType(const Call& call,
+absl::StatusOr<catalog::Encoded<v1::ListConnectionTypesResponse>> ListConnectionTypes(
+    const catalog::Call& call, v1::ListConnectionTypesRequest& request);
+absl::StatusOr<v1::DeleteConnectionTypeResponse> DeleteConnectionType(const catalog::Call& call,
                                                                       v1::DeleteConnectionTypeRequest& request);
 
 // Refuses a type that is neither Glue's nor registered.
-absl::Status CheckConnectionType(const ReadTransaction& transaction, absl::string_view type);
+absl::Status CheckConnectionType(const catalog::ReadTransaction& transaction, absl::string_view type);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

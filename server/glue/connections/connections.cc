@@ -9,12 +9,12 @@
 #include "server/glue/connections/connection_types.h"
 #include "server/glue/tags.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 constexpr absl::string_view kConnectionNamesHint = "GetConnections lists the names, in which case matters.";
 
-absl::StatusOr<v1::Connection> StorableConnection(const ReadTransaction& transaction,
+absl::StatusOr<v1::Connection> StorableConnection(const catalog::ReadTransaction& transaction,
                                                   const v1::ConnectionInput& input) {
   RETURN_IF_ERROR(CheckConnectionType(transaction, input.connection_type()));
   ASSIGN_OR_RETURN(v1::Connection connection, DefineConnection(input));
@@ -35,7 +35,7 @@ bool PassesFilter(const v1::Connection& connection, const v1::GetConnectionsFilt
 
 }  // namespace
 
-absl::StatusOr<Connection> RequireConnection(const ReadTransaction& transaction, const std::string& name) {
+absl::StatusOr<Connection> RequireConnection(const catalog::ReadTransaction& transaction, const std::string& name) {
   ASSIGN_OR_RETURN(std::optional<Connection> connection, Connection::Find(transaction, name));
   if (connection) return *std::move(connection);
   return GlueError(
@@ -44,8 +44,9 @@ absl::StatusOr<Connection> RequireConnection(const ReadTransaction& transaction,
       kConnectionNamesHint);
 }
 
-absl::StatusOr<v1::CreateConnectionResponse> CreateConnection(const Call& call, v1::CreateConnectionRequest& request) {
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+absl::StatusOr<v1::CreateConnectionResponse> CreateConnection(const catalog::Call& call,
+                                                              v1::CreateConnectionRequest& request) {
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
   Connection connection;
   ASSIGN_OR_RETURN(connection.definition, StorableConnection(transaction, request.connection_input()));
   RETURN_IF_ERROR(AddTags(request.tags(), *connection.record.mutable_tags()));
@@ -61,8 +62,8 @@ absl::StatusOr<v1::CreateConnectionResponse> CreateConnection(const Call& call, 
   return response;
 }
 
-absl::StatusOr<v1::GetConnectionResponse> GetConnection(const Call& call, v1::GetConnectionRequest& request) {
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+absl::StatusOr<v1::GetConnectionResponse> GetConnection(const catalog::Call& call, v1::GetConnectionRequest& request) {
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(Connection connection, RequireConnection(transaction, request.name()));
   ASSIGN_OR_RETURN(const PasswordSetting passwords, PasswordSetting::Read(transaction));
   if (request.hide_password()) HidePasswords(connection.definition);
@@ -72,27 +73,28 @@ absl::StatusOr<v1::GetConnectionResponse> GetConnection(const Call& call, v1::Ge
   return response;
 }
 
-absl::StatusOr<Encoded<v1::GetConnectionsResponse>> GetConnections(const Call& call,
-                                                                   v1::GetConnectionsRequest& request) {
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+absl::StatusOr<catalog::Encoded<v1::GetConnectionsResponse>> GetConnections(const catalog::Call& call,
+                                                                            v1::GetConnectionsRequest& request) {
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   if (request.filter().has_connection_type()) {
     RETURN_IF_ERROR(CheckConnectionTypeName(request.filter().connection_type()));
   }
   ASSIGN_OR_RETURN(const PasswordSetting passwords, PasswordSetting::Read(transaction));
-  const auto select = [&](Connection connection) -> Item {
+  const auto select = [&](Connection connection) -> catalog::Item {
     if (!PassesFilter(connection.definition, request.filter())) return std::nullopt;
     if (request.hide_password()) HidePasswords(connection.definition);
     RETURN_IF_ERROR(passwords.Check(connection.definition));
-    return Serialize(connection.definition);
+    return catalog::Serialize(connection.definition);
   };
-  PageBuilder page(v1::GetConnectionsResponse::kConnectionListFieldNumber, PageSize(request));
-  ASSIGN_OR_RETURN(const std::string token,
-                   Connection::List(transaction, Serialize(request.filter()), request.next_token(), select, page));
+  catalog::PageBuilder page(v1::GetConnectionsResponse::kConnectionListFieldNumber, catalog::PageSize(request));
+  ASSIGN_OR_RETURN(const std::string token, Connection::List(transaction, catalog::Serialize(request.filter()),
+                                                             request.next_token(), select, page));
   return page.Finish<v1::GetConnectionsResponse>(token);
 }
 
-absl::StatusOr<v1::UpdateConnectionResponse> UpdateConnection(const Call& call, v1::UpdateConnectionRequest& request) {
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+absl::StatusOr<v1::UpdateConnectionResponse> UpdateConnection(const catalog::Call& call,
+                                                              v1::UpdateConnectionRequest& request) {
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
   ASSIGN_OR_RETURN(Connection connection, Connection::Require(transaction, request.name()));
   if (request.connection_input().name() != request.name()) {
     return GlueError(kInvalidInput, "A connection cannot be renamed", "Make ConnectionInput.Name the same as Name.");
@@ -105,8 +107,9 @@ absl::StatusOr<v1::UpdateConnectionResponse> UpdateConnection(const Call& call, 
   return v1::UpdateConnectionResponse();
 }
 
-absl::StatusOr<v1::DeleteConnectionResponse> DeleteConnection(const Call& call, v1::DeleteConnectionRequest& request) {
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+absl::StatusOr<v1::DeleteConnectionResponse> DeleteConnection(const catalog::Call& call,
+                                                              v1::DeleteConnectionRequest& request) {
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
   ASSIGN_OR_RETURN(const auto existing, kConnectionKind.Find(transaction, request.connection_name()));
   if (!existing) return GlueError(kEntityNotFound, "Connection not found", kConnectionNamesHint);
   kConnectionKind.Delete(transaction, request.connection_name());
@@ -114,9 +117,9 @@ absl::StatusOr<v1::DeleteConnectionResponse> DeleteConnection(const Call& call, 
   return v1::DeleteConnectionResponse();
 }
 
-absl::StatusOr<v1::BatchDeleteConnectionResponse> BatchDeleteConnection(const Call& call,
+absl::StatusOr<v1::BatchDeleteConnectionResponse> BatchDeleteConnection(const catalog::Call& call,
                                                                         v1::BatchDeleteConnectionRequest& request) {
-  ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteCatalog(call.caller));
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteCatalog(call.caller));
   v1::BatchDeleteConnectionResponse response;
   std::set<absl::string_view> seen;
   for (const std::string& name : request.connection_name_list()) {
@@ -135,4 +138,4 @@ absl::StatusOr<v1::BatchDeleteConnectionResponse> BatchDeleteConnection(const Ca
   return response;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

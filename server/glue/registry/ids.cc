@@ -5,12 +5,13 @@
 #include "absl/strings/str_cat.h"
 #include "server/catalog/arn.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
-absl::StatusOr<std::string> PathInArn(const Call& call, const std::string& arn, const ObjectKind& kind) {
+absl::StatusOr<std::string> PathInArn(const catalog::Call& call, const std::string& arn,
+                                      const catalog::ObjectKind& kind) {
   const bool is_schema = &kind == &kSchemaKind;
-  ASSIGN_OR_RETURN(Resource resource, ParseArn(call, arn));
+  ASSIGN_OR_RETURN(catalog::Resource resource, catalog::ParseArn(call, arn));
   if (resource.type == kind.arn_type && std::ranges::count(resource.path, '/') == (is_schema ? 1 : 0)) {
     return std::move(resource.path);
   }
@@ -18,7 +19,7 @@ absl::StatusOr<std::string> PathInArn(const Call& call, const std::string& arn, 
                    "Such ARNs end in registry/REGISTRY and in schema/REGISTRY/SCHEMA.");
 }
 
-absl::StatusOr<std::string> SchemaPathIn(const Call& call, const v1::SchemaId& id) {
+absl::StatusOr<std::string> SchemaPathIn(const catalog::Call& call, const v1::SchemaId& id) {
   if (id.has_schema_arn() && !id.has_schema_name() && !id.has_registry_name()) {
     return PathInArn(call, id.schema_arn(), kSchemaKind);
   }
@@ -48,9 +49,9 @@ std::string NameIn(const google::protobuf::Message& request, const char* member)
 }
 
 // A registry's name, a schema's path, or nothing.
-absl::StatusOr<std::string> PathNamedBy(const Call& call, const google::protobuf::Message& request) {
+absl::StatusOr<std::string> PathNamedBy(const catalog::Call& call, const google::protobuf::Message& request) {
   if (const std::string id = NameIn(request, "schema_version_id"); !id.empty()) {
-    ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+    ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
     ASSIGN_OR_RETURN(const auto stored, StoredVersion::ById(transaction, id));
     return stored ? SchemaPath(stored->version) : "";
   }
@@ -65,13 +66,13 @@ absl::StatusOr<std::string> PathNamedBy(const Call& call, const google::protobuf
 
 }  // namespace
 
-absl::StatusOr<std::string> RegistryNameIn(const Call& call, const v1::RegistryId& id) {
+absl::StatusOr<std::string> RegistryNameIn(const catalog::Call& call, const v1::RegistryId& id) {
   if (!id.has_registry_arn()) return id.has_registry_name() ? id.registry_name() : kDefaultRegistry;
   if (!id.has_registry_name()) return PathInArn(call, id.registry_arn(), kRegistryKind);
   return GlueError(kInvalidInput, "One of registryName or registryArn has to be provided, both cannot be provided.");
 }
 
-absl::StatusOr<Registry> RequireRegistry(const Call& call, const ReadTransaction& transaction,
+absl::StatusOr<Registry> RequireRegistry(const catalog::Call& call, const catalog::ReadTransaction& transaction,
                                          const v1::RegistryId& id) {
   ASSIGN_OR_RETURN(const std::string name, RegistryNameIn(call, id));
   ASSIGN_OR_RETURN(std::optional<Registry> registry, Registry::Find(transaction, name));
@@ -80,7 +81,7 @@ absl::StatusOr<Registry> RequireRegistry(const Call& call, const ReadTransaction
                                                  ", RegistryArn: ", OrNull(id.registry_arn())));
 }
 
-absl::StatusOr<StoredSchema> RequireSchema(const Call& call, const ReadTransaction& transaction,
+absl::StatusOr<StoredSchema> RequireSchema(const catalog::Call& call, const catalog::ReadTransaction& transaction,
                                            const v1::SchemaId& id) {
   ASSIGN_OR_RETURN(const std::string path, SchemaPathIn(call, id));
   ASSIGN_OR_RETURN(std::optional<StoredSchema> schema, StoredSchema::Find(transaction, path));
@@ -92,7 +93,7 @@ absl::StatusOr<StoredSchema> RequireSchema(const Call& call, const ReadTransacti
                    registry.ok() ? "" : "There is no registry " + RegistryInPath(path) + ".");
 }
 
-absl::StatusOr<StoredVersion> RequireVersion(const Call& call, const ReadTransaction& transaction,
+absl::StatusOr<StoredVersion> RequireVersion(const catalog::Call& call, const catalog::ReadTransaction& transaction,
                                              const v1::SchemaId& id, const v1::SchemaVersionNumber& number,
                                              const std::string& version_id) {
   if (!version_id.empty()) {
@@ -118,7 +119,8 @@ absl::StatusOr<StoredVersion> RequireVersion(const Call& call, const ReadTransac
                                 ", isLatestVersion: ", number.latest_version() ? "true" : "false"));
 }
 
-absl::StatusOr<std::vector<std::string>> RegistryResources(const Call& call, const google::protobuf::Message& request) {
+absl::StatusOr<std::vector<std::string>> RegistryResources(const catalog::Call& call,
+                                                           const google::protobuf::Message& request) {
   const absl::StatusOr<std::string> named = PathNamedBy(call, request);
   if (!absl::IsInvalidArgument(named.status())) RETURN_IF_ERROR(named.status());
   const std::string path = named.value_or("");  // A malformed id names nothing, and the call refuses it.
@@ -128,4 +130,4 @@ absl::StatusOr<std::vector<std::string>> RegistryResources(const Call& call, con
   return resources;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

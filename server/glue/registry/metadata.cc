@@ -9,7 +9,7 @@
 #include "proto/codec/schema.h"
 #include "server/glue/registry/ids.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 constexpr int kMaxMetadataPairs = 10;
@@ -30,10 +30,10 @@ bool MatchesMetadata(const v1::MetadataKeyValuePair& wanted, const v1::SchemaVer
 
 // `change` is given the version, and where the request's pair stands in its metadata, or else their end.
 template <class Response, class Request, class Change>
-absl::StatusOr<Response> ChangeMetadata(const Call& call, const Request& request, Change change) {
+absl::StatusOr<Response> ChangeMetadata(const catalog::Call& call, const Request& request, Change change) {
   const v1::MetadataKeyValuePair& pair = request.metadata_key_value();
   RETURN_IF_ERROR(CheckMetadataPair(pair));
-  ASSIGN_OR_RETURN(Transaction transaction, WriteRegistry(call));
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, WriteRegistry(call));
   ASSIGN_OR_RETURN(StoredVersion stored, RequireVersion(call, transaction, request));
   v1::SchemaVersion& version = stored.version;
   RETURN_IF_ERROR(change(version, absl::c_find_if(version.metadata(), std::bind_front(MatchesMetadata, pair))));
@@ -54,7 +54,7 @@ absl::StatusOr<Response> ChangeMetadata(const Call& call, const Request& request
 }  // namespace
 
 absl::StatusOr<v1::PutSchemaVersionMetadataResponse> PutSchemaVersionMetadata(
-    const Call& call, v1::PutSchemaVersionMetadataRequest& request) {
+    const catalog::Call& call, v1::PutSchemaVersionMetadataRequest& request) {
   const v1::MetadataKeyValuePair& pair = request.metadata_key_value();
   const auto add = [&](v1::SchemaVersion& version, auto held) {
     if (held != version.metadata().end()) {
@@ -78,7 +78,7 @@ absl::StatusOr<v1::PutSchemaVersionMetadataResponse> PutSchemaVersionMetadata(
 }
 
 absl::StatusOr<v1::RemoveSchemaVersionMetadataResponse> RemoveSchemaVersionMetadata(
-    const Call& call, v1::RemoveSchemaVersionMetadataRequest& request) {
+    const catalog::Call& call, v1::RemoveSchemaVersionMetadataRequest& request) {
   const auto remove = [](v1::SchemaVersion& version, auto held) {
     if (held == version.metadata().end()) {
       return GlueError(kEntityNotFound, absl::StrCat("Metadata is not found for the schema version. SchemaVersionId: ",
@@ -90,10 +90,10 @@ absl::StatusOr<v1::RemoveSchemaVersionMetadataResponse> RemoveSchemaVersionMetad
   return ChangeMetadata<v1::RemoveSchemaVersionMetadataResponse>(call, request, remove);
 }
 
-absl::StatusOr<Encoded<v1::QuerySchemaVersionMetadataResponse>> QuerySchemaVersionMetadata(
-    const Call& call, v1::QuerySchemaVersionMetadataRequest& request) {
+absl::StatusOr<catalog::Encoded<v1::QuerySchemaVersionMetadataResponse>> QuerySchemaVersionMetadata(
+    const catalog::Call& call, v1::QuerySchemaVersionMetadataRequest& request) {
   using Response = v1::QuerySchemaVersionMetadataResponse;
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(const StoredVersion stored, RequireVersion(call, transaction, request));
   const v1::SchemaVersion& version = stored.version;
   std::map<std::string, v1::MetadataInfo> by_key;
@@ -109,18 +109,19 @@ absl::StatusOr<Encoded<v1::QuerySchemaVersionMetadataResponse>> QuerySchemaVersi
     info.has_metadata_value() ? fill(*info.add_other_metadata_value_list()) : fill(info);
   }
   std::string identity = version.schema_version_id();
-  for (const v1::MetadataKeyValuePair& wanted : request.metadata_list()) identity += Serialize(wanted);
-  ASSIGN_OR_RETURN(SortedListing listing,
-                   SortedListing::Resume(identity, request.next_token(), PageSize(request, kMaxMetadataPairs)));
+  for (const v1::MetadataKeyValuePair& wanted : request.metadata_list()) identity += catalog::Serialize(wanted);
+  ASSIGN_OR_RETURN(
+      catalog::SortedListing listing,
+      catalog::SortedListing::Resume(identity, request.next_token(), catalog::PageSize(request, kMaxMetadataPairs)));
   for (const auto& [key, info] : by_key) {
-    Encoded<Response> entry;
+    catalog::Encoded<Response> entry;
     entry.Add(codec::kMapKeyNumber, key);
-    entry.Add(codec::kMapValueNumber, Serialize(info));
+    entry.Add(codec::kMapValueNumber, catalog::Serialize(info));
     listing.Offer(key, entry.bytes);
   }
-  Encoded<Response> response = listing.Finish<Response>(Response::kMetadataInfoMapFieldNumber);
+  catalog::Encoded<Response> response = listing.Finish<Response>(Response::kMetadataInfoMapFieldNumber);
   response.Add(Response::kSchemaVersionIdFieldNumber, version.schema_version_id());
   return response;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -4,13 +4,13 @@
 #include "gluepot/v1/registry.pb.h"
 #include "server/catalog/catalog.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 
 absl::StatusOr<v1::PutSchemaVersionMetadataResponse> PutSchemaVersionMetadata(
-    const Call& call, v1::PutSchemaVersionMetadataRequest& request);
-absl::StatusOr<Encoded<v1::QuerySchemaVersionMetadataResponse>> QuerySchemaVersionMetadata(
-    const Call& call, v1::QuerySchemaVersionMetadataRequest& request);
+    const catalog::Call& call, v1::PutSchemaVersionMetadataRequest& request);
+absl::StatusOr<catalog::Encoded<v1::QuerySchemaVersionMetadataResponse>> QuerySchemaVersionMetadata(
+    const catalog::Call& call, v1::QuerySchemaVersionMetadataRequest& request);
 absl::StatusOr<v1::RemoveSchemaVersionMetadataResponse> RemoveSchemaVersionMetadata(
-    const Call& call, v1::RemoveSchemaVersionMetadataRequest& request);
+    const catalog::Call& call, v1::RemoveSchemaVersionMetadataRequest& request);
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

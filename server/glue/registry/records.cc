@@ -9,7 +9,7 @@
 #include "proto/glue_error.h"
 #include "proto/support/uuid.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 using google::protobuf::Message;
@@ -54,17 +54,17 @@ std::string PlaceOfVersion(absl::string_view path, int64_t number) {
   return NewestFirst(storage::EncodeTexts(std::array{path}), number);
 }
 
-std::string KeyAtPlace(const ReadTransaction& transaction, absl::string_view place) {
+std::string KeyAtPlace(const catalog::ReadTransaction& transaction, absl::string_view place) {
   return absl::StrCat(storage::RecordKey(transaction.catalog(), Kind::kSchemaVersion), place);
 }
 
-StoredVersion::Found VersionAt(const ReadTransaction& transaction, absl::string_view place) {
+StoredVersion::Found VersionAt(const catalog::ReadTransaction& transaction, absl::string_view place) {
   ASSIGN_OR_RETURN(const auto bytes, transaction.view().Get(Family::kMeta, KeyAtPlace(transaction, place)));
   if (!bytes) return std::nullopt;
   return StoredVersion::Of(*bytes);
 }
 
-StoredVersion::Found VersionInIndex(const ReadTransaction& transaction, Kind index,
+StoredVersion::Found VersionInIndex(const catalog::ReadTransaction& transaction, Kind index,
                                     std::initializer_list<absl::string_view> names) {
   ASSIGN_OR_RETURN(const auto place,
                    transaction.view().Get(Family::kMeta, storage::RecordKey(transaction.catalog(), index, names)));
@@ -73,7 +73,7 @@ StoredVersion::Found VersionInIndex(const ReadTransaction& transaction, Kind ind
 }
 
 struct VersionKeys {
-  VersionKeys(const ReadTransaction& transaction, const StoredVersion& stored) {
+  VersionKeys(const catalog::ReadTransaction& transaction, const StoredVersion& stored) {
     const v1::SchemaVersion& version = stored.version;
     const std::string path = SchemaPath(version);
     const storage::Owner catalog = transaction.catalog();
@@ -106,7 +106,7 @@ std::string DigestOfText(absl::string_view text) {
 
 }  // namespace
 
-constinit const ObjectKind kRegistryKind{
+constinit const catalog::ObjectKind kRegistryKind{
     .letter = Kind::kRegistry,
     .noun = "registry",
     .arn_type = "registry",
@@ -121,7 +121,7 @@ constinit const ObjectKind kRegistryKind{
         },
 };
 
-constinit const ObjectKind kSchemaKind{
+constinit const catalog::ObjectKind kSchemaKind{
     .letter = Kind::kSchema,
     .noun = "schema",
     .arn_type = "schema",
@@ -139,15 +139,15 @@ constinit const ObjectKind kSchemaKind{
         },
 };
 
-std::string RegistryArn(const Caller& caller, absl::string_view name) {
+std::string RegistryArn(const catalog::Caller& caller, absl::string_view name) {
   return caller.ArnOf("glue", kRegistryKind.ResourceOf(name));
 }
 
-std::string SchemaArn(const Caller& caller, absl::string_view path) {
+std::string SchemaArn(const catalog::Caller& caller, absl::string_view path) {
   return caller.ArnOf("glue", kSchemaKind.ResourceOf(path));
 }
 
-std::string SchemasPrefix(const ReadTransaction& transaction, const std::string& registry) {
+std::string SchemasPrefix(const catalog::ReadTransaction& transaction, const std::string& registry) {
   std::string prefix = kSchemaKind.Prefix(transaction);
   storage::AppendTextPrefix(registry + "/", prefix);
   return prefix;
@@ -155,10 +155,10 @@ std::string SchemasPrefix(const ReadTransaction& transaction, const std::string&
 
 std::string NowAsText() { return absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", absl::Now(), absl::UTCTimeZone()); }
 
-absl::StatusOr<Transaction> WriteRegistry(const Call& call) {
+absl::StatusOr<catalog::Transaction> WriteRegistry(const catalog::Call& call) {
   {
     // No database has an empty name, so this is no table's lock.
-    ASSIGN_OR_RETURN(Transaction transaction, call.catalog.WriteTable(call.caller, {"", "schema registry"}));
+    ASSIGN_OR_RETURN(catalog::Transaction transaction, call.catalog.WriteTable(call.caller, {"", "schema registry"}));
     if (transaction.catalog_exists()) return transaction;
   }
   return call.catalog.WriteCatalog(call.caller);
@@ -178,13 +178,13 @@ absl::Status CheckSchemaIsValid(const std::string& format, const schemas::Schema
 std::string DigestOf(const schemas::Schema& schema) { return DigestOfText(schema.Canonical() + schema.LongNumbers()); }
 
 absl::StatusOr<StoredVersion> StoredVersion::Of(absl::string_view bytes) {
-  ASSIGN_OR_RETURN(const auto record, Parse<internal::SchemaVersionRecord>(bytes));
+  ASSIGN_OR_RETURN(const auto record, catalog::Parse<internal::SchemaVersionRecord>(bytes));
   StoredVersion stored{.digest = record.digest()};
-  RETURN_IF_ERROR(ParseInto(record.version(), stored.version));
+  RETURN_IF_ERROR(catalog::ParseInto(record.version(), stored.version));
   return stored;
 }
 
-std::string StoredVersion::Prefix(const ReadTransaction& transaction, absl::string_view path) {
+std::string StoredVersion::Prefix(const catalog::ReadTransaction& transaction, absl::string_view path) {
   return storage::RecordKey(transaction.catalog(), Kind::kSchemaVersion, {path});
 }
 
@@ -199,21 +199,21 @@ StoredVersion StoredVersion::New(const v1::GetSchemaResponse& schema, int64_t nu
   return stored;
 }
 
-StoredVersion::Found StoredVersion::ByNumber(const ReadTransaction& transaction, absl::string_view path,
+StoredVersion::Found StoredVersion::ByNumber(const catalog::ReadTransaction& transaction, absl::string_view path,
                                              int64_t number) {
   return VersionAt(transaction, PlaceOfVersion(path, number));
 }
 
-StoredVersion::Found StoredVersion::ById(const ReadTransaction& transaction, absl::string_view id) {
+StoredVersion::Found StoredVersion::ById(const catalog::ReadTransaction& transaction, absl::string_view id) {
   return VersionInIndex(transaction, Kind::kSchemaVersionId, {id});
 }
 
-StoredVersion::Found StoredVersion::ByDigest(const ReadTransaction& transaction, absl::string_view path,
+StoredVersion::Found StoredVersion::ByDigest(const catalog::ReadTransaction& transaction, absl::string_view path,
                                              absl::string_view digest) {
   return VersionInIndex(transaction, Kind::kSchemaDigest, {path, digest});
 }
 
-StoredVersion::Found StoredVersion::ByDefinition(const ReadTransaction& transaction,
+StoredVersion::Found StoredVersion::ByDefinition(const catalog::ReadTransaction& transaction,
                                                  const v1::GetSchemaResponse& schema,
                                                  const schemas::Schema& definition) {
   const std::string path = SchemaPath(schema);
@@ -228,20 +228,20 @@ StoredVersion::Found StoredVersion::ByDefinition(const ReadTransaction& transact
   return found;
 }
 
-StoredVersion::Found StoredVersion::Latest(const ReadTransaction& transaction, absl::string_view path) {
+StoredVersion::Found StoredVersion::Latest(const catalog::ReadTransaction& transaction, absl::string_view path) {
   storage::Cursor cursor = transaction.view().Scan(Family::kMeta, Prefix(transaction, path));
   if (cursor.Seek()) return Of(cursor.value());
   RETURN_IF_ERROR(cursor.status());
   return std::nullopt;
 }
 
-absl::StatusOr<std::string> StoredVersion::Definition(const ReadTransaction& transaction) const {
+absl::StatusOr<std::string> StoredVersion::Definition(const catalog::ReadTransaction& transaction) const {
   ASSIGN_OR_RETURN(auto text, transaction.view().Get(Family::kMeta, VersionKeys(transaction, *this).definition));
   if (text) return *std::move(text);
   return absl::DataLossError("The definition of the schema version " + version.schema_version_id() + " is missing");
 }
 
-void StoredVersion::Add(Transaction& transaction, absl::string_view definition) const {
+void StoredVersion::Add(catalog::Transaction& transaction, absl::string_view definition) const {
   const VersionKeys keys(transaction, *this);
   Update(transaction);
   transaction.batch().Put(Family::kMeta, keys.definition, definition);
@@ -249,21 +249,21 @@ void StoredVersion::Add(Transaction& transaction, absl::string_view definition) 
   transaction.batch().Put(Family::kMeta, keys.by_id, keys.place);
 }
 
-void StoredVersion::Update(Transaction& transaction) const {
+void StoredVersion::Update(catalog::Transaction& transaction) const {
   internal::SchemaVersionRecord record;
-  record.set_version(Serialize(version));
+  record.set_version(catalog::Serialize(version));
   record.set_digest(digest);
   transaction.Put(Family::kMeta, VersionKeys(transaction, *this).record, record);
 }
 
-void StoredVersion::Delete(Transaction& transaction) const {
+void StoredVersion::Delete(catalog::Transaction& transaction) const {
   const VersionKeys keys(transaction, *this);
   for (const std::string& key : {keys.record, keys.definition, keys.by_digest, keys.by_id}) {
     transaction.batch().Delete(Family::kMeta, key);
   }
 }
 
-absl::Status ForEachAvailable(const ReadTransaction& transaction, absl::string_view path,
+absl::Status ForEachAvailable(const catalog::ReadTransaction& transaction, absl::string_view path,
                               absl::FunctionRef<absl::StatusOr<bool>(int64_t, absl::string_view)> visit) {
   storage::Cursor cursor = transaction.view().Scan(
       Family::kMeta, storage::RecordKey(transaction.catalog(), Kind::kSchemaDefinition, {path, kAvailable}));
@@ -276,7 +276,7 @@ absl::Status ForEachAvailable(const ReadTransaction& transaction, absl::string_v
   return cursor.status();
 }
 
-absl::Status DeleteVersions(Transaction& transaction, absl::string_view path) {
+absl::Status DeleteVersions(catalog::Transaction& transaction, absl::string_view path) {
   return transaction.view().ForEach(Family::kMeta, StoredVersion::Prefix(transaction, path),
                                     [&](absl::string_view, absl::string_view bytes) -> absl::Status {
                                       ASSIGN_OR_RETURN(const StoredVersion stored, StoredVersion::Of(bytes));
@@ -289,7 +289,7 @@ int64_t NextVersionNumber(const StoredSchema& schema, const std::optional<Stored
   return std::max(schema.definition.next_schema_version(), latest ? latest->version.version_number() + 1 : 1);
 }
 
-absl::StatusOr<bool> ImplyRegistry(Transaction& transaction, const std::string& name) {
+absl::StatusOr<bool> ImplyRegistry(catalog::Transaction& transaction, const std::string& name) {
   ASSIGN_OR_RETURN(const auto existing, kRegistryKind.Find(transaction, name));
   if (existing) return false;
   Registry registry;
@@ -299,4 +299,4 @@ absl::StatusOr<bool> ImplyRegistry(Transaction& transaction, const std::string& 
   return true;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

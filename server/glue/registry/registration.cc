@@ -4,7 +4,7 @@
 #include "server/glue/registry/ids.h"
 #include "server/glue/registry/versions.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 // Only the logs show this one.
@@ -14,7 +14,8 @@ using RivalVisitor = absl::FunctionRef<absl::StatusOr<bool>(int64_t, absl::strin
 
 // The versions that a new one is judged against: the last AVAILABLE one and, in an _ALL mode, those from the
 // checkpoint.
-absl::Status ForEachRival(const ReadTransaction& transaction, const v1::GetSchemaResponse& schema, RivalVisitor visit) {
+absl::Status ForEachRival(const catalog::ReadTransaction& transaction, const v1::GetSchemaResponse& schema,
+                          RivalVisitor visit) {
   if (schema.compatibility() == "NONE") return absl::OkStatus();
   const bool judges_all = absl::EndsWith(schema.compatibility(), "_ALL");
   bool is_last = true;
@@ -28,9 +29,9 @@ absl::Status ForEachRival(const ReadTransaction& transaction, const v1::GetSchem
 
 // All that a verdict depends on.
 struct Grounds {
-  static absl::StatusOr<Grounds> Of(const ReadTransaction& transaction, const StoredSchema& schema) {
+  static absl::StatusOr<Grounds> Of(const catalog::ReadTransaction& transaction, const StoredSchema& schema) {
     ASSIGN_OR_RETURN(const auto latest, StoredVersion::Latest(transaction, SchemaPath(schema.definition)));
-    Grounds grounds{Serialize(schema.definition), latest ? latest->version.schema_version_id() : "",
+    Grounds grounds{catalog::Serialize(schema.definition), latest ? latest->version.schema_version_id() : "",
                     NextVersionNumber(schema, latest)};
     RETURN_IF_ERROR(ForEachRival(transaction, schema.definition, [&](int64_t number, absl::string_view) {
       grounds.rivals.push_back(number);
@@ -58,12 +59,12 @@ absl::StatusOr<schemas::Obstacle> ObstacleBetween(const schemas::Schema& reader,
   return absl::StrCat(who_reads_what, ". ", **obstacle, ".");
 }
 
-absl::StatusOr<schemas::Obstacle> Judge(const Call& call, const ReadTransaction& transaction,
+absl::StatusOr<schemas::Obstacle> Judge(const catalog::Call& call, const catalog::ReadTransaction& transaction,
                                         const v1::GetSchemaResponse& schema, const schemas::Schema& candidate) {
   const std::string& mode = schema.compatibility();
   schemas::Obstacle obstacle;
   const auto judge = [&](int64_t number, absl::string_view definition) -> absl::StatusOr<bool> {
-    if (call.caller_gone()) return CallerGone();
+    if (call.caller_gone()) return catalog::CallerGone();
     ASSIGN_OR_RETURN(const auto rival, ReadSchemaText(schema.data_format(), std::string(definition)));
     if (!absl::StartsWith(mode, "FORWARD")) {
       ASSIGN_OR_RETURN(obstacle,
@@ -93,11 +94,11 @@ absl::Status CheckRoomForVersion(const v1::SchemaId& id, const v1::GetSchemaResp
 }
 
 // Gives nothing if the schema changed meanwhile.
-StoredVersion::Found TryToRegister(const Call& call, const v1::RegisterSchemaVersionRequest& request) {
+StoredVersion::Found TryToRegister(const catalog::Call& call, const v1::RegisterSchemaVersionRequest& request) {
   StoredVersion stored;
   Grounds grounds;
   {
-    ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+    ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
     ASSIGN_OR_RETURN(const StoredSchema owner, RequireSchema(call, transaction, request.schema_id()));
     const v1::GetSchemaResponse& schema = owner.definition;
     ASSIGN_OR_RETURN(const auto candidate, ReadSchemaText(schema.data_format(), request.schema_definition()));
@@ -113,7 +114,7 @@ StoredVersion::Found TryToRegister(const Call& call, const v1::RegisterSchemaVer
       stored.version.set_incompatibility(*obstacle);
     }
   }
-  ASSIGN_OR_RETURN(Transaction transaction, WriteRegistry(call));
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, WriteRegistry(call));
   ASSIGN_OR_RETURN(const StoredSchema owner, RequireSchema(call, transaction, request.schema_id()));
   ASSIGN_OR_RETURN(const Grounds now, Grounds::Of(transaction, owner));
   if (now != grounds) return std::nullopt;
@@ -124,10 +125,11 @@ StoredVersion::Found TryToRegister(const Call& call, const v1::RegisterSchemaVer
 
 }  // namespace
 
-absl::StatusOr<Reply> RegisterSchemaVersion(const Call& call, v1::RegisterSchemaVersionRequest& request) {
+absl::StatusOr<catalog::Reply> RegisterSchemaVersion(const catalog::Call& call,
+                                                     v1::RegisterSchemaVersionRequest& request) {
   std::optional<StoredVersion> stored;
   while (!stored) {
-    if (call.caller_gone()) return CallerGone();
+    if (call.caller_gone()) return catalog::CallerGone();
     ASSIGN_OR_RETURN(stored, TryToRegister(call, request));
   }
   const v1::SchemaVersion& version = stored->version;
@@ -135,7 +137,7 @@ absl::StatusOr<Reply> RegisterSchemaVersion(const Call& call, v1::RegisterSchema
   response.set_schema_version_id(version.schema_version_id());
   response.set_version_number(version.version_number());
   response.set_status(version.status());
-  Reply reply{Serialize(response)};
+  catalog::Reply reply{catalog::Serialize(response)};
   if (version.status() == kFailure) {
     reply.setback = GlueError(kIncompatibleSchema,
                               absl::StrCat("The call succeeded, but version ", version.version_number(), " of ",
@@ -145,4 +147,4 @@ absl::StatusOr<Reply> RegisterSchemaVersion(const Call& call, v1::RegisterSchema
   return reply;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

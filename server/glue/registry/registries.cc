@@ -4,16 +4,16 @@
 #include "server/glue/registry/ids.h"
 #include "server/glue/tags.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
-v1::GetRegistryResponse DescribeRegistry(const Caller& caller, Registry registry) {
+v1::GetRegistryResponse DescribeRegistry(const catalog::Caller& caller, Registry registry) {
   registry.definition.set_registry_arn(RegistryArn(caller, registry.definition.registry_name()));
   return std::move(registry.definition);
 }
 
 template <class Response>
-Response NamingRegistry(const Caller& caller, const std::string& name) {
+Response NamingRegistry(const catalog::Caller& caller, const std::string& name) {
   Response response;
   response.set_registry_name(name);
   response.set_registry_arn(RegistryArn(caller, name));
@@ -22,13 +22,14 @@ Response NamingRegistry(const Caller& caller, const std::string& name) {
 
 }  // namespace
 
-absl::StatusOr<v1::CreateRegistryResponse> CreateRegistry(const Call& call, v1::CreateRegistryRequest& request) {
+absl::StatusOr<v1::CreateRegistryResponse> CreateRegistry(const catalog::Call& call,
+                                                          v1::CreateRegistryRequest& request) {
   Registry registry;
   registry.definition.set_registry_name(request.registry_name());
   if (request.has_description()) registry.definition.set_description(request.description());
   RETURN_IF_ERROR(kRegistryKind.settle(registry.definition));
   RETURN_IF_ERROR(AddTags(request.tags(), *registry.record.mutable_tags()));
-  ASSIGN_OR_RETURN(Transaction transaction, WriteRegistry(call));
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, WriteRegistry(call));
   ASSIGN_OR_RETURN(const auto existing, kRegistryKind.Find(transaction, request.registry_name()));
   if (existing) return GlueError(kAlreadyExists, "Registry already exists. RegistryName: " + request.registry_name());
   registry.Put(transaction);
@@ -39,27 +40,28 @@ absl::StatusOr<v1::CreateRegistryResponse> CreateRegistry(const Call& call, v1::
   return response;
 }
 
-absl::StatusOr<v1::GetRegistryResponse> GetRegistry(const Call& call, v1::GetRegistryRequest& request) {
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+absl::StatusOr<v1::GetRegistryResponse> GetRegistry(const catalog::Call& call, v1::GetRegistryRequest& request) {
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(Registry registry, RequireRegistry(call, transaction, request.registry_id()));
   return DescribeRegistry(call.caller, std::move(registry));
 }
 
-absl::StatusOr<Encoded<v1::ListRegistriesResponse>> ListRegistries(const Call& call,
-                                                                   v1::ListRegistriesRequest& request) {
+absl::StatusOr<catalog::Encoded<v1::ListRegistriesResponse>> ListRegistries(const catalog::Call& call,
+                                                                            v1::ListRegistriesRequest& request) {
   ASSIGN_OR_RETURN(const int size, RegistryPageSize(request));
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   // A RegistryListItem has the same fields.
-  const auto item = [&](Registry registry) -> Item {
-    return Serialize(DescribeRegistry(call.caller, std::move(registry)));
+  const auto item = [&](Registry registry) -> catalog::Item {
+    return catalog::Serialize(DescribeRegistry(call.caller, std::move(registry)));
   };
-  PageBuilder page(v1::ListRegistriesResponse::kRegistriesFieldNumber, size);
+  catalog::PageBuilder page(v1::ListRegistriesResponse::kRegistriesFieldNumber, size);
   ASSIGN_OR_RETURN(const std::string token, Registry::List(transaction, "", request.next_token(), item, page));
   return page.Finish<v1::ListRegistriesResponse>(token);
 }
 
-absl::StatusOr<v1::UpdateRegistryResponse> UpdateRegistry(const Call& call, v1::UpdateRegistryRequest& request) {
-  ASSIGN_OR_RETURN(Transaction transaction, WriteRegistry(call));
+absl::StatusOr<v1::UpdateRegistryResponse> UpdateRegistry(const catalog::Call& call,
+                                                          v1::UpdateRegistryRequest& request) {
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, WriteRegistry(call));
   ASSIGN_OR_RETURN(Registry registry, RequireRegistry(call, transaction, request.registry_id()));
   registry.definition.set_description(request.description());
   registry.definition.set_updated_time(NowAsText());
@@ -68,8 +70,9 @@ absl::StatusOr<v1::UpdateRegistryResponse> UpdateRegistry(const Call& call, v1::
   return NamingRegistry<v1::UpdateRegistryResponse>(call.caller, registry.definition.registry_name());
 }
 
-absl::StatusOr<v1::DeleteRegistryResponse> DeleteRegistry(const Call& call, v1::DeleteRegistryRequest& request) {
-  ASSIGN_OR_RETURN(Transaction transaction, WriteRegistry(call));
+absl::StatusOr<v1::DeleteRegistryResponse> DeleteRegistry(const catalog::Call& call,
+                                                          v1::DeleteRegistryRequest& request) {
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, WriteRegistry(call));
   ASSIGN_OR_RETURN(const Registry registry, RequireRegistry(call, transaction, request.registry_id()));
   const std::string& name = registry.definition.registry_name();
   const auto delete_schema = [&](absl::string_view rest, absl::string_view) {
@@ -85,4 +88,4 @@ absl::StatusOr<v1::DeleteRegistryResponse> DeleteRegistry(const Call& call, v1::
   return response;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

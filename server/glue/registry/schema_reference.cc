@@ -5,10 +5,10 @@
 #include "server/types/merge.h"
 #include "server/validation/validation.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
-absl::StatusOr<StoredVersion> VersionReferredTo(const Call& call, const ReadTransaction& transaction,
+absl::StatusOr<StoredVersion> VersionReferredTo(const catalog::Call& call, const catalog::ReadTransaction& transaction,
                                                 const v1::SchemaReference& reference) {
   v1::SchemaVersionNumber number;
   // Terraform sends a number beside an id.
@@ -29,10 +29,10 @@ absl::StatusOr<StoredVersion> VersionReferredTo(const Call& call, const ReadTran
 
 }  // namespace
 
-absl::Status FollowSchemaReference(const Call& call, v1::TableInput& table) {
+absl::Status FollowSchemaReference(const catalog::Call& call, v1::TableInput& table) {
   const v1::SchemaReference& reference = table.storage_descriptor().schema_reference();
   if (reference.ByteSizeLong() == 0) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(const StoredVersion stored, VersionReferredTo(call, transaction, reference));
   const std::string path = SchemaPath(stored.version);
   const auto unfit = [&](absl::string_view reason) {
@@ -67,4 +67,4 @@ absl::Status FollowSchemaReference(const Call& call, v1::TableInput& table) {
   return absl::OkStatus();
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -4,11 +4,11 @@
 #include "server/glue/registry/ids.h"
 #include "server/glue/tags.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 template <class Response>
-Response NamingSchema(const Caller& caller, const v1::GetSchemaResponse& schema) {
+Response NamingSchema(const catalog::Caller& caller, const v1::GetSchemaResponse& schema) {
   Response response;
   response.set_schema_name(schema.schema_name());
   response.set_schema_arn(SchemaArn(caller, SchemaPath(schema)));
@@ -16,7 +16,7 @@ Response NamingSchema(const Caller& caller, const v1::GetSchemaResponse& schema)
   return response;
 }
 
-v1::CreateSchemaResponse DescribeNewSchema(const Caller& caller, const StoredSchema& stored,
+v1::CreateSchemaResponse DescribeNewSchema(const catalog::Caller& caller, const StoredSchema& stored,
                                            const std::optional<StoredVersion>& first) {
   const v1::GetSchemaResponse& schema = stored.definition;
   auto response = NamingSchema<v1::CreateSchemaResponse>(caller, schema);
@@ -50,7 +50,7 @@ absl::Status CheckSchemaUpdate(const v1::UpdateSchemaRequest& request, const v1:
 
 }  // namespace
 
-absl::StatusOr<v1::CreateSchemaResponse> CreateSchema(const Call& call, v1::CreateSchemaRequest& request) {
+absl::StatusOr<v1::CreateSchemaResponse> CreateSchema(const catalog::Call& call, v1::CreateSchemaRequest& request) {
   StoredSchema stored;
   v1::GetSchemaResponse& schema = stored.definition;
   ASSIGN_OR_RETURN(*schema.mutable_registry_name(), RegistryNameIn(call, request.registry_id()));
@@ -67,7 +67,7 @@ absl::StatusOr<v1::CreateSchemaResponse> CreateSchema(const Call& call, v1::Crea
     first = StoredVersion::New(schema, 1, DigestOf(*parsed));
   }
 
-  ASSIGN_OR_RETURN(Transaction transaction, WriteRegistry(call));
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, WriteRegistry(call));
   // Serializers name the default registry, and count on its being made.
   RETURN_IF_ERROR(schema.registry_name() == kDefaultRegistry
                       ? ImplyRegistry(transaction, kDefaultRegistry).status()
@@ -85,8 +85,8 @@ absl::StatusOr<v1::CreateSchemaResponse> CreateSchema(const Call& call, v1::Crea
   return DescribeNewSchema(call.caller, stored, first);
 }
 
-absl::StatusOr<v1::GetSchemaResponse> GetSchema(const Call& call, v1::GetSchemaRequest& request) {
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+absl::StatusOr<v1::GetSchemaResponse> GetSchema(const catalog::Call& call, v1::GetSchemaRequest& request) {
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(StoredSchema stored, RequireSchema(call, transaction, request.schema_id()));
   v1::GetSchemaResponse& schema = stored.definition;
   ASSIGN_OR_RETURN(const auto latest, StoredVersion::Latest(transaction, SchemaPath(schema)));
@@ -97,31 +97,32 @@ absl::StatusOr<v1::GetSchemaResponse> GetSchema(const Call& call, v1::GetSchemaR
   return std::move(schema);
 }
 
-absl::StatusOr<Encoded<v1::ListSchemasResponse>> ListSchemas(const Call& call, v1::ListSchemasRequest& request) {
+absl::StatusOr<catalog::Encoded<v1::ListSchemasResponse>> ListSchemas(const catalog::Call& call,
+                                                                      v1::ListSchemasRequest& request) {
   ASSIGN_OR_RETURN(const int size, RegistryPageSize(request));
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
-  Listing listing{.prefix = kSchemaKind.Prefix(transaction), .token = request.next_token()};
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
+  catalog::Listing listing{.prefix = kSchemaKind.Prefix(transaction), .token = request.next_token()};
   if (request.has_registry_id()) {
     ASSIGN_OR_RETURN(const Registry registry, RequireRegistry(call, transaction, request.registry_id()));
     listing.prefix = SchemasPrefix(transaction, registry.definition.registry_name());
   }
-  const auto select = [&](absl::string_view, absl::string_view bytes) -> Item {
-    ASSIGN_OR_RETURN(const StoredSchema stored, StoredSchema::Of(Parse<internal::ObjectRecord>(bytes)));
+  const auto select = [&](absl::string_view, absl::string_view bytes) -> catalog::Item {
+    ASSIGN_OR_RETURN(const StoredSchema stored, StoredSchema::Of(catalog::Parse<internal::ObjectRecord>(bytes)));
     const v1::GetSchemaResponse& schema = stored.definition;
     auto item = NamingSchema<v1::SchemaListItem>(call.caller, schema);
     if (schema.has_description()) item.set_description(schema.description());
     item.set_schema_status(schema.schema_status());
     item.set_created_time(schema.created_time());
     item.set_updated_time(schema.updated_time());
-    return Serialize(item);
+    return catalog::Serialize(item);
   };
-  PageBuilder page(v1::ListSchemasResponse::kSchemasFieldNumber, size);
-  ASSIGN_OR_RETURN(const std::string token, FillPage(transaction.view(), listing, select, page));
+  catalog::PageBuilder page(v1::ListSchemasResponse::kSchemasFieldNumber, size);
+  ASSIGN_OR_RETURN(const std::string token, catalog::FillPage(transaction.view(), listing, select, page));
   return page.Finish<v1::ListSchemasResponse>(token);
 }
 
-absl::StatusOr<v1::UpdateSchemaResponse> UpdateSchema(const Call& call, v1::UpdateSchemaRequest& request) {
-  ASSIGN_OR_RETURN(Transaction transaction, WriteRegistry(call));
+absl::StatusOr<v1::UpdateSchemaResponse> UpdateSchema(const catalog::Call& call, v1::UpdateSchemaRequest& request) {
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, WriteRegistry(call));
   ASSIGN_OR_RETURN(StoredSchema stored, RequireSchema(call, transaction, request.schema_id()));
   v1::GetSchemaResponse& schema = stored.definition;
   RETURN_IF_ERROR(CheckSchemaUpdate(request, schema));
@@ -138,8 +139,8 @@ absl::StatusOr<v1::UpdateSchemaResponse> UpdateSchema(const Call& call, v1::Upda
   return NamingSchema<v1::UpdateSchemaResponse>(call.caller, schema);
 }
 
-absl::StatusOr<v1::DeleteSchemaResponse> DeleteSchema(const Call& call, v1::DeleteSchemaRequest& request) {
-  ASSIGN_OR_RETURN(Transaction transaction, WriteRegistry(call));
+absl::StatusOr<v1::DeleteSchemaResponse> DeleteSchema(const catalog::Call& call, v1::DeleteSchemaRequest& request) {
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, WriteRegistry(call));
   ASSIGN_OR_RETURN(const StoredSchema stored, RequireSchema(call, transaction, request.schema_id()));
   kSchemaKind.Delete(transaction, SchemaPath(stored.definition));
   RETURN_IF_ERROR(DeleteVersions(transaction, SchemaPath(stored.definition)));
@@ -149,4 +150,4 @@ absl::StatusOr<v1::DeleteSchemaResponse> DeleteSchema(const Call& call, v1::Dele
   return response;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

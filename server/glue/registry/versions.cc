@@ -7,11 +7,11 @@
 #include "server/glue/registry/ids.h"
 #include "server/schemas/diff.h"
 
-namespace gluepot::catalog {
+namespace gluepot::glue {
 namespace {
 
 template <class Response>
-Response DescribeSchemaVersion(const Caller& caller, const v1::SchemaVersion& version) {
+Response DescribeSchemaVersion(const catalog::Caller& caller, const v1::SchemaVersion& version) {
   Response response;
   response.set_schema_version_id(version.schema_version_id());
   response.set_schema_arn(SchemaArn(caller, SchemaPath(version)));
@@ -35,8 +35,9 @@ absl::StatusOr<std::pair<int64_t, int64_t>> VersionRangeIn(const std::string& te
 
 }  // namespace
 
-absl::StatusOr<v1::GetSchemaVersionResponse> GetSchemaVersion(const Call& call, v1::GetSchemaVersionRequest& request) {
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+absl::StatusOr<v1::GetSchemaVersionResponse> GetSchemaVersion(const catalog::Call& call,
+                                                              v1::GetSchemaVersionRequest& request) {
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(const StoredVersion stored, RequireVersion(call, transaction, request));
   ASSIGN_OR_RETURN(const StoredSchema schema, StoredSchema::Require(transaction, SchemaPath(stored.version)));
   auto response = DescribeSchemaVersion<v1::GetSchemaVersionResponse>(call.caller, stored.version);
@@ -45,9 +46,9 @@ absl::StatusOr<v1::GetSchemaVersionResponse> GetSchemaVersion(const Call& call, 
   return response;
 }
 
-absl::StatusOr<v1::GetSchemaByDefinitionResponse> GetSchemaByDefinition(const Call& call,
+absl::StatusOr<v1::GetSchemaByDefinitionResponse> GetSchemaByDefinition(const catalog::Call& call,
                                                                         v1::GetSchemaByDefinitionRequest& request) {
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(const StoredSchema schema, RequireSchema(call, transaction, request.schema_id()));
   const std::string path = SchemaPath(schema.definition);
   ASSIGN_OR_RETURN(const auto parsed, ReadSchemaText(schema.definition.data_format(), request.schema_definition()));
@@ -63,28 +64,28 @@ absl::StatusOr<v1::GetSchemaByDefinitionResponse> GetSchemaByDefinition(const Ca
   return response;
 }
 
-absl::StatusOr<Encoded<v1::ListSchemaVersionsResponse>> ListSchemaVersions(const Call& call,
-                                                                           v1::ListSchemaVersionsRequest& request) {
+absl::StatusOr<catalog::Encoded<v1::ListSchemaVersionsResponse>> ListSchemaVersions(
+    const catalog::Call& call, v1::ListSchemaVersionsRequest& request) {
   ASSIGN_OR_RETURN(const int size, RegistryPageSize(request));
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(const StoredSchema schema, RequireSchema(call, transaction, request.schema_id()));
-  const Listing listing{.prefix = StoredVersion::Prefix(transaction, SchemaPath(schema.definition)),
-                        .selection = schema.definition.created_time(),
-                        .token = request.next_token()};
-  const auto select = [&](absl::string_view, absl::string_view bytes) -> Item {
+  const catalog::Listing listing{.prefix = StoredVersion::Prefix(transaction, SchemaPath(schema.definition)),
+                                 .selection = schema.definition.created_time(),
+                                 .token = request.next_token()};
+  const auto select = [&](absl::string_view, absl::string_view bytes) -> catalog::Item {
     ASSIGN_OR_RETURN(const StoredVersion stored, StoredVersion::Of(bytes));
-    return Serialize(DescribeSchemaVersion<v1::SchemaVersionListItem>(call.caller, stored.version));
+    return catalog::Serialize(DescribeSchemaVersion<v1::SchemaVersionListItem>(call.caller, stored.version));
   };
-  PageBuilder page(v1::ListSchemaVersionsResponse::kSchemasFieldNumber, size);
-  ASSIGN_OR_RETURN(const std::string token, FillPage(transaction.view(), listing, select, page));
+  catalog::PageBuilder page(v1::ListSchemaVersionsResponse::kSchemasFieldNumber, size);
+  ASSIGN_OR_RETURN(const std::string token, catalog::FillPage(transaction.view(), listing, select, page));
   return page.Finish<v1::ListSchemaVersionsResponse>(token);
 }
 
-absl::StatusOr<v1::DeleteSchemaVersionsResponse> DeleteSchemaVersions(const Call& call,
+absl::StatusOr<v1::DeleteSchemaVersionsResponse> DeleteSchemaVersions(const catalog::Call& call,
                                                                       v1::DeleteSchemaVersionsRequest& request) {
   ASSIGN_OR_RETURN(const auto range, VersionRangeIn(request.versions()));
   const auto [first, last] = range;
-  ASSIGN_OR_RETURN(Transaction transaction, WriteRegistry(call));
+  ASSIGN_OR_RETURN(catalog::Transaction transaction, WriteRegistry(call));
   ASSIGN_OR_RETURN(StoredSchema schema, RequireSchema(call, transaction, request.schema_id()));
   if (const int64_t checkpoint = schema.definition.schema_checkpoint(); first <= checkpoint && checkpoint <= last) {
     return GlueError(kInvalidInput, "Cannot delete checkpoint version.",
@@ -103,7 +104,8 @@ absl::StatusOr<v1::DeleteSchemaVersionsResponse> DeleteSchemaVersions(const Call
     } else {
       v1::SchemaVersionErrorItem& error = *response.add_schema_version_errors();
       error.set_version_number(number);
-      DescribeError(GlueError(kEntityNotFound, "Schema version is not found."), *error.mutable_error_details());
+      catalog::DescribeError(GlueError(kEntityNotFound, "Schema version is not found."),
+                             *error.mutable_error_details());
     }
   }
   schema.definition.set_next_schema_version(next);
@@ -113,7 +115,7 @@ absl::StatusOr<v1::DeleteSchemaVersionsResponse> DeleteSchemaVersions(const Call
 }
 
 absl::StatusOr<v1::CheckSchemaVersionValidityResponse> CheckSchemaVersionValidity(
-    const Call& /*call*/, v1::CheckSchemaVersionValidityRequest& request) {
+    const catalog::Call& /*call*/, v1::CheckSchemaVersionValidityRequest& request) {
   const auto schema = schemas::Schema::Read(request.data_format(), request.schema_definition());
   const absl::Status status = schema.ok() ? (*schema)->CheckValid() : schema.status();
   v1::CheckSchemaVersionValidityResponse response;
@@ -122,9 +124,9 @@ absl::StatusOr<v1::CheckSchemaVersionValidityResponse> CheckSchemaVersionValidit
   return response;
 }
 
-absl::StatusOr<v1::GetSchemaVersionsDiffResponse> GetSchemaVersionsDiff(const Call& call,
+absl::StatusOr<v1::GetSchemaVersionsDiffResponse> GetSchemaVersionsDiff(const catalog::Call& call,
                                                                         v1::GetSchemaVersionsDiffRequest& request) {
-  ASSIGN_OR_RETURN(const ReadTransaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
   ASSIGN_OR_RETURN(const StoredSchema schema, RequireSchema(call, transaction, request.schema_id()));
   const auto read = [&](const v1::SchemaVersionNumber& number) -> absl::StatusOr<std::unique_ptr<schemas::Schema>> {
     ASSIGN_OR_RETURN(const StoredVersion stored, RequireVersion(call, transaction, request.schema_id(), number));
@@ -141,4 +143,4 @@ absl::StatusOr<v1::GetSchemaVersionsDiffResponse> GetSchemaVersionsDiff(const Ca
   return response;
 }
 
-}  // namespace gluepot::catalog
+}  // namespace gluepot::glue

@@ -176,7 +176,7 @@ absl::StatusOr<v1::FindDriftResponse> CompareVersions(const v1::FindDriftRequest
   }
   std::array<v1::Table, 2> tables;
   for (int i = 0; i < 2; ++i) {
-    ASSIGN_OR_RETURN(const std::string bytes, catalog::ReadVersion(view.transaction, view.table, request.versions(i)));
+    ASSIGN_OR_RETURN(const std::string bytes, glue::ReadVersion(view.transaction, view.table, request.versions(i)));
     RETURN_IF_ERROR(catalog::ParseInto(bytes, tables[i]));
   }
   const formats::Schema before = SchemaOf(tables[0].storage_descriptor().columns());

@@ -9,7 +9,7 @@
 namespace gluepot::lake {
 namespace {
 
-using catalog::PartitionQuery;
+using partitions::PartitionQuery;
 
 void DescribeOurPlan(const PartitionQuery& query, v1::ExplainPartitionsResponse& response) {
   const filter::Plan& plan = query.plan();
@@ -39,7 +39,7 @@ absl::StatusOr<v1::ExplainPartitionsResponse> ExplainRegistered(const catalog::C
                                                                 absl::string_view expression) {
   const auto& [transaction, table, definition] = view;
   ASSIGN_OR_RETURN(const PartitionQuery query, PartitionQuery::Plan(table, expression));
-  ASSIGN_OR_RETURN(const catalog::ScanResult scan,
+  ASSIGN_OR_RETURN(const partitions::ScanResult scan,
                    query.Scan(transaction.view(), {}, call.caller_gone, [](absl::string_view, absl::string_view) {}));
 
   v1::ExplainPartitionsResponse response;
@@ -53,7 +53,7 @@ absl::StatusOr<v1::ExplainPartitionsResponse> ExplainRegistered(const catalog::C
   response.set_matched(scan.matched);
   response.set_total(table.record.partition_count());
   if (!filter::MayWarn(query.filter())) return response;
-  ASSIGN_OR_RETURN(const auto stored, catalog::SampleValues(transaction.view(), table));
+  ASSIGN_OR_RETURN(const auto stored, partitions::SampleValues(transaction.view(), table));
   for (std::string& warning : filter::FindWarnings(query.filter(), stored)) response.add_warnings(std::move(warning));
   return response;
 }

@@ -80,8 +80,8 @@ absl::StatusOr<bool> Swap(const catalog::Call& call, const catalog::TableName& n
   if (table.record.id() != from.id || current.version_id() != from.definition.version_id() ||
       MetadataFileOf(current) != MetadataFileOf(from.definition))
     return false;
-  ASSIGN_OR_RETURN(v1::Table definition, catalog::DefineTable(call.caller, table.name, input));
-  RETURN_IF_ERROR(catalog::ReplaceTable(transaction, table, definition, archives));
+  ASSIGN_OR_RETURN(v1::Table definition, glue::DefineTable(call.caller, table.name, input));
+  RETURN_IF_ERROR(glue::ReplaceTable(transaction, table, definition, archives));
   RETURN_IF_ERROR(transaction.Commit());
   return true;
 }
@@ -148,7 +148,7 @@ absl::StatusOr<IcebergTable> CreateIcebergTable(const catalog::Call& call, const
     if (existing) return catalog::TableExists(existing->name);
   }
   RETURN_IF_ERROR(WriteMetadata(call, lake, table, input));
-  RETURN_IF_ERROR(catalog::CreateTable(call, request).status());
+  RETURN_IF_ERROR(glue::CreateTable(call, request).status());
   return table;
 }
 

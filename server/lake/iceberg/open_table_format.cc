@@ -47,7 +47,7 @@ absl::Status InGluesWords(const absl::Status& status) {
 
 absl::StatusOr<v1::CreateTableResponse> CreateTable(const catalog::Call& call, v1::CreateTableRequest& request,
                                                     const Lake& lake) {
-  if (!request.open_table_format_input().has_iceberg_input()) return catalog::CreateTable(call, request);
+  if (!request.open_table_format_input().has_iceberg_input()) return glue::CreateTable(call, request);
   RETURN_IF_ERROR(CheckIcebergInput(request));
   const v1::IcebergInput& given = request.open_table_format_input().iceberg_input();
   iceberg::Object body;
@@ -64,7 +64,7 @@ absl::StatusOr<v1::CreateTableResponse> CreateTable(const catalog::Call& call, v
 
 absl::StatusOr<v1::UpdateTableResponse> UpdateTable(const catalog::Call& call, v1::UpdateTableRequest& request,
                                                     const Lake& lake) {
-  if (!request.update_open_table_format_input().has_update_iceberg_input()) return catalog::UpdateTable(call, request);
+  if (!request.update_open_table_format_input().has_update_iceberg_input()) return glue::UpdateTable(call, request);
   if (request.has_table_input()) return InTwoForms();
   if (!request.has_name()) return GlueError(kInvalidInput, "UpdateOpenTableFormatInput needs the table's Name.");
   iceberg::Value body;
@@ -82,13 +82,13 @@ absl::StatusOr<v1::UpdateTableResponse> UpdateTable(const catalog::Call& call, v
 absl::StatusOr<catalog::Encoded<v1::GetTableResponse>> GetTable(const catalog::Call& call, v1::GetTableRequest& request,
                                                                 const Lake& lake) {
   if (!absl::c_linear_search(request.attributes_to_get(), "LATEST_ICEBERG_METADATA"))
-    return catalog::GetTable(call, request);
+    return glue::GetTable(call, request);
   const bool wants_whole = absl::c_linear_search(request.attributes_to_get(), "DEFAULT");
   const bool wants_type = absl::c_linear_search(request.attributes_to_get(), "TABLE_TYPE");
   request.clear_attributes_to_get();
-  ASSIGN_OR_RETURN(const auto encoded, catalog::GetTable(call, request));
+  ASSIGN_OR_RETURN(const auto encoded, glue::GetTable(call, request));
   ASSIGN_OR_RETURN(const auto whole, catalog::Parse<v1::GetTableResponse>(encoded.bytes));
-  v1::Table table = wants_whole ? whole.table() : catalog::NamesOf(whole.table(), wants_type);
+  v1::Table table = wants_whole ? whole.table() : glue::NamesOf(whole.table(), wants_type);
   if (IsIceberg(whole.table())) {
     const absl::StatusOr<IcebergTable> read = ReadIcebergTable(call, lake, whole.table());
     RETURN_IF_ERROR(InGluesWords(read.status()));

@@ -37,7 +37,7 @@ void CheckKeys(const catalog::TableView& view, Report& report) {
                "A partition key is also a column. Glue stores that, but Athena and Trino refuse to read the table.",
                "Remove it from StorageDescriptor.Columns.", report, repeated.examples);
   }
-  if (std::ranges::any_of(view.table.record.indexes(), catalog::IsMaintained) && !projection::IsProjected(table) &&
+  if (std::ranges::any_of(view.table.record.indexes(), partitions::IsMaintained) && !projection::IsProjected(table) &&
       !ParameterIs(table, "partition_filtering.enabled", "true")) {
     AddFinding("index-not-enabled",
                "The table has a partition index, but Athena does not use it, and so lists every partition.",
@@ -119,7 +119,7 @@ absl::Status CheckPartitions(const catalog::Call& call, const catalog::TableView
       for (const std::string& value : samples[key]) keys[key].Add(value);
     }
   }
-  RETURN_IF_ERROR(catalog::ForEachRegistered(call, view, [&](const v1::Partition& partition) {
+  RETURN_IF_ERROR(partitions::ForEachRegistered(call, view, [&](const v1::Partition& partition) {
     for (int key = 0; key < std::min<int>(std::ssize(keys), partition.values_size()); ++key)
       keys[key].Add(partition.values(key));
     locations.Add(partition);

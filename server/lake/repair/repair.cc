@@ -64,7 +64,7 @@ absl::Status RepairStep::Write(Change change) const {
   ASSIGN_OR_RETURN(catalog::TableEdit view, request.dry_run() ? catalog::TableEdit::Rehearse(call, name)
                                                               : catalog::TableEdit::Begin(call, name));
   if (Identify(view.table, view.definition) != token.table()) return TableChanged(name);
-  catalog::PartitionWriter writer(view.transaction, view.table);
+  partitions::PartitionWriter writer(view.transaction, view.table);
   RETURN_IF_ERROR(change(view, writer));
   return writer.Commit();
 }

@@ -43,17 +43,18 @@ class Registrar {
   Registrar(RepairStep& step, FolderSet taken) : step_(step), taken_(std::move(taken)) {}
 
   absl::Status Register(absl::Span<const Sighting> sightings) {
-    return step_.Write([&](const catalog::TableEdit& view, catalog::PartitionWriter& writer) {
+    return step_.Write([&](const catalog::TableEdit& view, partitions::PartitionWriter& writer) {
       *input_.mutable_storage_descriptor() = view.definition.storage_descriptor();
       input_.mutable_storage_descriptor()->clear_additional_locations();  // Or each would read the table's again.
-      catalog::PartitionFinder finder(view.transaction, view.table);
+      partitions::PartitionFinder finder(view.transaction, view.table);
       for (const Sighting& sighting : sightings) RETURN_IF_ERROR(Register(sighting, finder, writer));
       return absl::OkStatus();
     });
   }
 
  private:
-  absl::Status Register(const Sighting& sighting, catalog::PartitionFinder& finder, catalog::PartitionWriter& writer) {
+  absl::Status Register(const Sighting& sighting, partitions::PartitionFinder& finder,
+                        partitions::PartitionWriter& writer) {
     if (!sighting.problem.empty()) return Skip(sighting, sighting.problem);
     const std::string location = step_.response.location() + sighting.path;
     if (!files::GlueTakesLocation(location))

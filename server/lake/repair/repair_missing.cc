@@ -22,7 +22,7 @@ constexpr std::chrono::seconds kTimeForChecks(10);
 
 // A partition that the listing of the table's location does not vouch for.
 struct Suspect {
-  catalog::PartitionValues values;
+  partitions::PartitionValues values;
   std::string location;
   size_t fingerprint = 0;
 };
@@ -32,7 +32,7 @@ using Suspects = std::map<std::string, Suspect>;  // By encoded values.
 size_t Fingerprint(const v1::Partition& partition) { return absl::Hash<std::string>()(catalog::Serialize(partition)); }
 
 // Whether `folder` ends in a `key=value` level for each value, and some of them differ.
-bool NamesOtherValues(absl::string_view folder, const catalog::PartitionValues& values) {
+bool NamesOtherValues(absl::string_view folder, const partitions::PartitionValues& values) {
   const std::vector<absl::string_view> names = absl::StrSplit(folder, '/', absl::SkipEmpty());
   if (std::ssize(names) < values.size()) return false;
   bool differs = false;
@@ -69,8 +69,8 @@ absl::StatusOr<Suspects> FindSuspects(RepairStep& step, catalog::TableView view,
     }
     return suspects.size() < limit;
   };
-  ASSIGN_OR_RETURN(const auto query, catalog::PartitionQuery::Plan(view.table, ""));
-  RETURN_IF_ERROR(catalog::WalkRegistered(step.call, view, query, step.token.after(), look));
+  ASSIGN_OR_RETURN(const auto query, partitions::PartitionQuery::Plan(view.table, ""));
+  RETURN_IF_ERROR(partitions::WalkRegistered(step.call, view, query, step.token.after(), look));
   return suspects;
 }
 
@@ -108,8 +108,8 @@ absl::Status CheckMayDrop(const RepairStep& step, const std::vector<const Suspec
 
 // `missing` runs parallel to the response's list.
 absl::Status Drop(RepairStep& step, const std::vector<const Suspect*>& missing) {
-  return step.Write([&](const catalog::TableEdit& view, catalog::PartitionWriter& writer) -> absl::Status {
-    catalog::PartitionFinder finder(view.transaction, view.table);
+  return step.Write([&](const catalog::TableEdit& view, partitions::PartitionWriter& writer) -> absl::Status {
+    partitions::PartitionFinder finder(view.transaction, view.table);
     int index = 0;
     for (const Suspect* suspect : missing) {
       v1::MissingPartition& report = *step.response.mutable_missing(index++);

@@ -18,7 +18,7 @@ struct RepairStep {
 
   // Runs `change` under the table's lock, and commits. A dry run does neither. Fails if the table is no longer the one
   // that the token names.
-  using Change = absl::FunctionRef<absl::Status(const catalog::TableEdit&, catalog::PartitionWriter&)>;
+  using Change = absl::FunctionRef<absl::Status(const catalog::TableEdit&, partitions::PartitionWriter&)>;
   absl::Status Write(Change change) const;
 
   const catalog::Call& call;

@@ -116,7 +116,7 @@ Answer DropNamespace(const Call& call) {
     return GlueError(kNamespaceNotEmpty, absl::StrCat("Namespace ", request.name(), " is not empty."));
   };
   RETURN_IF_ERROR(call.invoke.As(
-      request, [&](const catalog::Call& glue) { return catalog::DeleteEmptyDatabase(glue, request.name(), refuse); }));
+      request, [&](const catalog::Call& glue) { return glue::DeleteEmptyDatabase(glue, request.name(), refuse); }));
   return "";
 }
 
@@ -142,7 +142,7 @@ Answer UpdateProperties(const Call& call) {
       iceberg::EditItems(reply, RemoveProperty(name, database) ? "removed" : "missing").emplace_back(name);
   };
   RETURN_IF_ERROR(call.invoke.As(
-      request, [&](const catalog::Call& glue) { return catalog::EditDatabase(glue, request.name(), edit); }));
+      request, [&](const catalog::Call& glue) { return glue::EditDatabase(glue, request.name(), edit); }));
   return iceberg::Print(reply);
 }
 

@@ -118,7 +118,7 @@ Answer DropTable(const Call& call) {
     // Dropping a table link needs no right on its target. DeleteTable asks for what it does need.
     const absl::Status is_iceberg = lake::CheckIsIceberg(glue, NameOfTable(call));
     if (!absl::IsPermissionDenied(is_iceberg)) RETURN_IF_ERROR(is_iceberg);
-    return catalog::DeleteTable(glue, request).status();
+    return glue::DeleteTable(glue, request).status();
   }));
   return "";
 }
