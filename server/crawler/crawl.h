@@ -1,4 +1,4 @@
-// One run of a crawler. docs/crawlers.md has the rules.
+// One run of a crawler. docs/reference/crawlers.md has the rules.
 #pragma once
 
 #include <stop_token>

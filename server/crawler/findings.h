@@ -1,4 +1,4 @@
-// What a crawl's user should know, though it does not fail the crawl. docs/crawlers.md explains each kind.
+// What a crawl's user should know, though it does not fail the crawl. docs/reference/crawlers.md explains each kind.
 #pragma once
 
 #include <string>

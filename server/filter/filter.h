@@ -1,4 +1,5 @@
-// A GetPartitions expression, checked against a table's partition keys. docs/filters.md describes the language.
+// A GetPartitions expression, checked against a table's partition keys. docs/reference/filters.md describes the
+// language.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-// Athena's partition projection: partitions computed from a table's properties. docs/lake.md has the rules.
+// Athena's partition projection: partitions computed from a table's properties. docs/reference/lake.md has the rules.
 #pragma once
 
 #include <string>
