@@ -12,8 +12,8 @@ using tests::IsRefused;
 
 absl::Status MayGetTable(absl::string_view statements, const char* table = "t", const char* region = "us-east-1") {
   const AccessPolicy policy = ParsePolicy(absl::StrCat(R"({"Statement":[)", statements, "]}")).value();
-  return CheckPermission({.region = region, .access_key = "key", .has_policy = true}, {.policy = policy}, "GetTable",
-                         ResourcesDownTo({"db", table}));
+  return CheckPermission({.region = region, .access_key = "key", .has_policy = true}, {.policy = policy}, "glue",
+                         "GetTable", ResourcesDownTo({"db", table}));
 }
 
 TEST(PermissionTest, NeedsEveryResourceFromTheCatalogDown) {
