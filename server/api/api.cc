@@ -187,7 +187,7 @@ absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operatio
 }
 
 Credentials CredentialsOf(const catalog::Caller& caller) {
-  return {caller.account, caller.region, caller.access_key, caller.observer ? "true" : ""};
+  return {caller.account, caller.region, caller.access_key, caller.observer ? "true" : "", caller.via_athena};
 }
 
 }  // namespace
@@ -222,7 +222,7 @@ absl::StatusOr<const pb::MethodDescriptor*> FindMethod(absl::string_view service
 }
 
 absl::StatusOr<catalog::Caller> Identify(Backend& backend, const Credentials& credentials) {
-  auto [account, region, access_key, observer] = credentials;
+  auto [account, region, access_key, observer, via_athena] = credentials;
   if (account.empty() && IsAccount(access_key)) account = access_key;
   if (!account.empty() && !IsAccount(account)) {
     return GlueError(kInvalidInput, "The account is not 12 digits", "Give an AWS account id, such as 123456789012.");
@@ -235,6 +235,7 @@ absl::StatusOr<catalog::Caller> Identify(Backend& backend, const Credentials& cr
   catalog::Caller caller{.access_key = std::string(access_key), .observer = absl::EqualsIgnoreCase(observer, "true")};
   if (!account.empty()) caller.account = std::string(account);
   if (!region.empty()) caller.region = absl::AsciiStrToLower(region);
+  caller.via_athena = via_athena;
   caller.has_policy = backend.policies.Find(caller.access_key) != nullptr;
   return caller;
 }

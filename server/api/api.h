@@ -29,6 +29,7 @@ struct Credentials {
   absl::string_view region;
   absl::string_view access_key;
   absl::string_view observer;
+  bool via_athena = false;  // No protocol sets it.
 };
 
 // Where an operation is, in a service that has a REST form.

@@ -24,7 +24,11 @@ athena::Session SessionOf(const Invoker& invoke) {
 }  // namespace
 
 athena::Sessions SessionsOn(Backend& backend) {
-  return {[&backend](const catalog::Call& call) { return SessionOf({backend, call.caller, call.caller_gone}); }};
+  return {[&backend](const catalog::Call& call) {
+    catalog::Caller caller = call.caller;
+    caller.via_athena = true;
+    return SessionOf({backend, caller, call.caller_gone});
+  }};
 }
 
 absl::StatusOr<v1::RunSqlResponse> RunSql(const catalog::Call& call, v1::RunSqlRequest& request,

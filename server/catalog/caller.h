@@ -20,7 +20,8 @@ struct Caller {
   std::string region = "us-east-1";
   std::string access_key;  // As it was sent, which may be any bytes or none.
   bool has_policy = false;
-  bool observer = false;  // Stays out of the request log, and meets no fault and no awkwardness.
+  bool observer = false;    // Stays out of the request log, and meets no fault and no awkwardness.
+  bool via_athena = false;  // Athena makes the call on its behalf.
 };
 
 }  // namespace gluepot::catalog

@@ -101,6 +101,7 @@ CallFacts FactsOf(const AccessPolicy& policy, const catalog::Call& call, calls::
                   const pb::Message& request, absl::Span<const catalog::ObjectKind* const> kinds) {
   CallFacts facts{.policy = policy,
                   .region = call.caller.region,
+                  .via_athena = call.caller.via_athena,
                   .time = absl::Now(),
                   .tag_keys = calls::RequestField(*request.GetDescriptor(), "tags_to_remove").List(request),
                   .kinds = kinds};

@@ -36,9 +36,9 @@ absl::StatusOr<KeyValues> CallFacts::ValuesOf(const std::string& key, const cata
   if (key == "aws:securetransport") return Values{"true"};  // Glue's endpoints take only TLS.
   if (key == "aws:currenttime") return Values{absl::FormatTime(absl::RFC3339_sec, time, absl::UTCTimeZone())};
   if (key == "aws:epochtime") return Values{absl::StrCat(absl::ToUnixSeconds(time))};
-  // Every call comes straight from its caller.
-  if (key == "aws:viaawsservice" || key == "aws:principalisawsservice") return Values{"false"};
-  if (absl::StartsWith(key, "aws:calledvia")) return Values{};
+  if (key == "aws:principalisawsservice") return Values{"false"};
+  if (key == "aws:viaawsservice") return Values{via_athena ? "true" : "false"};
+  if (absl::StartsWith(key, "aws:calledvia")) return via_athena ? Values{"athena.amazonaws.com"} : Values{};
   if (key == "iam:passedtoservice") return is_role ? Values{"glue.amazonaws.com"} : Values{};
   return std::nullopt;
 }

@@ -27,6 +27,7 @@ struct CallFacts {
 
   const AccessPolicy& policy;
   std::string region;  // That the call was sent to.
+  bool via_athena = false;
   absl::Time time;
   TagMap request_tags;
   std::vector<std::string> tag_keys;                   // Of the tags that it adds or removes.

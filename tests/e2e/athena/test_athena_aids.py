@@ -181,3 +181,20 @@ def test_awkward_pages_of_metadata_give_each_table_once(athena, sql, catalog):
     pages = list(athena.get_paginator("list_table_metadata").paginate(**IN_DATABASE))
     assert pages[0]["TableMetadataList"] == []
     assert sorted(table["Name"] for page in pages for table in page["TableMetadataList"]) == names
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [{"ForAnyValue:StringEquals": {"aws:CalledVia": "athena.amazonaws.com"}}, {"Bool": {"aws:ViaAWSService": "true"}}],
+)
+def test_a_policy_tells_the_glue_calls_of_athena_from_direct_ones(ask, attach, glue, condition):
+    all_of_athena = {"Effect": "Allow", "Action": "athena:*", "Resource": "*"}
+    attach(all_of_athena, ALL_OF_GLUE | {"Condition": condition})
+    assert ask("GetDatabase")["Database"]["Name"] == "db"
+    with refused("AccessDeniedException"):
+        glue.get_database(Name="db")
+
+    attach(all_of_athena, ALL_OF_GLUE, ALL_OF_GLUE | {"Effect": "Deny", "Condition": condition})
+    assert glue.get_database(Name="db")["Database"]["Name"] == "db"
+    with refused("MetadataException"):
+        ask("GetDatabase")
