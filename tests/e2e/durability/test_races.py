@@ -14,10 +14,8 @@ LARGE = [["lasting", str(n)] for n in range(25_000)]  # Its index is backfilled 
 
 
 @pytest.fixture
-def server(start_server, tmp_path):
-    server = start_server("--data-dir", tmp_path)
-    yield server
-    assert_consistent(server)
+def server(checked_server):
+    return checked_server
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import uuid
 import pytest
 
 from checks import wait_until
-from plain_client import PlainClient, assert_consistent
+from plain_client import PlainClient
 from racing import RACERS, meanwhile, race
 from shapes import TABLE
 
@@ -13,11 +13,9 @@ CREATE = "CREATE EXTERNAL TABLE db.t (id int) PARTITIONED BY (k string) LOCATION
 
 
 @pytest.fixture
-def server(start_server, tmp_path):
-    server = start_server("--data-dir", tmp_path)
-    PlainClient(server)("CreateDatabase", DatabaseInput={"Name": "db"})
-    yield server
-    assert_consistent(server)
+def server(checked_server):
+    PlainClient(checked_server)("CreateDatabase", DatabaseInput={"Name": "db"})
+    return checked_server
 
 
 def start(client, statement, token=None):

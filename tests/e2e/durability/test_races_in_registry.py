@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from plain_client import PlainClient, assert_consistent
+from plain_client import PlainClient
 from racing import RACERS, meanwhile, race
 from registries import LATEST, SCHEMA, number
 
@@ -25,11 +25,9 @@ def protobuf(field, kind):
 
 
 @pytest.fixture
-def server(start_server, tmp_path):
-    server = start_server("--data-dir", tmp_path)
-    PlainClient(server)("CreateRegistry", RegistryName="r")
-    yield server
-    assert_consistent(server)
+def server(checked_server):
+    PlainClient(checked_server)("CreateRegistry", RegistryName="r")
+    return checked_server
 
 
 def register(client, definition):

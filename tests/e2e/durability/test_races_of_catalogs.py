@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from plain_client import PlainClient, Refused, assert_consistent
+from plain_client import PlainClient, Refused
 from racing import RACERS, meanwhile, race
 from shapes import TABLE, columns
 
@@ -12,10 +12,8 @@ BATCH = 20
 
 
 @pytest.fixture
-def server(start_server, tmp_path):
-    server = start_server("--data-dir", tmp_path)
-    yield server
-    assert_consistent(server)
+def server(checked_server):
+    return checked_server
 
 
 @pytest.fixture
