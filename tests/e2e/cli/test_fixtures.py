@@ -1,29 +1,20 @@
-"""gluepot export, gluepot import and the server's --import."""
+"""gluepot import, the server's --import, and the round trip from an export."""
 
 import concurrent.futures
-import contextlib
 import json
 import re
 import signal
-import subprocess
 import sys
 import threading
-import time
 
 import pytest
 
 from cli_output import lines, succeeded
-from column_statistics import DATA, entry
+from column_statistics import DATA
+from fixture_records import DESCRIPTOR, ELSEWHERE, eventually, fill, started, table
 from gluepot import Gluepot, GluepotError
-from programs import BIN_DIR, TIMEOUT_SECONDS, ServerDidNotStart, run
+from programs import TIMEOUT_SECONDS, ServerDidNotStart, run
 from shapes import TABLE, add_partitions, columns, create_table, listed
-
-ELSEWHERE = "--region=eu-west-1"
-DESCRIPTOR = {"Columns": columns("a:int"), "Location": 's3://b/é😀"\\/', "Parameters": {"z": "1", "a": ""}}
-
-
-def table(*keys, **members):
-    return {"Table": {"DatabaseName": "db", "Name": "t", "PartitionKeys": columns(*keys), **members}}
 
 
 def partition(*values, **members):
@@ -33,48 +24,6 @@ def partition(*values, **members):
 def index(*keys, name="i", status="ACTIVE", **members):
     descriptor = {"IndexName": name, "Keys": columns(*keys), "IndexStatus": status, **members}
     return TABLE | {"PartitionIndexDescriptorList": [descriptor]}
-
-
-@contextlib.contextmanager
-def started(server, account, *args):
-    """A `gluepot` whose standard input and output are pipes."""
-    command = [BIN_DIR / "gluepot", *args, "--endpoint", server.endpoint, "--account", account]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def eventually(probe):
-    deadline = time.monotonic() + TIMEOUT_SECONDS / 2  # Sooner than an export would end as idle.
-    while not (result := probe()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
-
-
-def fill(glue, account):
-    """Gives a catalog some of everything that it can store."""
-    create_table(glue, "dt:date", "n:INT", indexes={"by_n": ["n"]}, StorageDescriptor=DESCRIPTOR, Parameters={})
-    glue.tag_resource(ResourceArn=f"arn:aws:glue:us-east-1:{account}:database/db", TagsToAdd={"b": "2", "a": "1"})
-    glue.create_database(DatabaseInput={"Name": "bare", "CreateTableDefaultPermissions": []})
-    add_partitions(glue, [["2026-07-10", "7"], ["2026-07-10", "07"], ["no date", "8"]], StorageDescriptor=DESCRIPTOR)
-    add_partitions(glue, [["a\0\n", "9"]], LastAccessTime=1.5, LastAnalyzedTime=2, Parameters={})
-    glue.create_partition_index(**TABLE, PartitionIndex={"IndexName": "failed", "Keys": ["dt"]})
-    statistics = [entry(kind, kind) for kind in DATA]
-    glue.update_column_statistics_for_table(**TABLE, ColumnStatisticsList=statistics)
-    glue.update_column_statistics_for_partition(
-        **TABLE, PartitionValues=["2026-07-10", "7"], ColumnStatisticsList=statistics[:2]
-    )
-    for skip_archive in (False, True, False):
-        definition = {"Name": "t", "PartitionKeys": columns("dt:date", "n:int", "later:string")}
-        glue.update_table(DatabaseName="db", TableInput=definition, SkipArchive=skip_archive)
-    add_partitions(glue, [["2026-07-11", "1", "x"]], Parameters={"k": "v"})
-    glue.create_user_defined_function(DatabaseName="db", FunctionInput={"FunctionName": "f", "ClassName": "C"})
-    glue.put_resource_policy(PolicyInJson='{"Statement": []}')
-    encryption = {"EncryptionAtRest": {"CatalogEncryptionMode": "SSE-KMS"}}
-    glue.put_data_catalog_encryption_settings(DataCatalogEncryptionSettings=encryption)
 
 
 def everything(glue, account, region):
@@ -298,89 +247,6 @@ def test_no_write_is_lost_to_an_import(cli, glue):
     assert len(listed(glue, "k < 0")) == 3000
 
 
-def test_an_export_of_several_pages_makes_the_round_trip(cli, tmp_path):
-    succeeded(cli("generate", "db.t", "--partitions=3000"))
-    succeeded(cli("generate", "db.u", "--partitions=3000"))
-    exported = succeeded(cli("export"))
-    assert exported.count('{"Partition":') == 6000
-    twice = cli("import", "-", ELSEWHERE, stdin=exported + exported.splitlines()[1])
-    assert "The first is at standard input:2" in twice.stderr
-    succeeded(cli("import", "-", ELSEWHERE, stdin=exported))
-    succeeded(cli("export", ELSEWHERE, "--output", tmp_path / "copy"))
-    assert (tmp_path / "copy").read_text() == exported
-
-
-def test_an_export_is_one_moment_whatever_is_written_meanwhile(server, cli, glue, account):
-    succeeded(cli("generate", "db.t", "--partitions=9000"))
-    before = succeeded(cli("export"))
-    assert len(before) > 7 << 20  # Three pages.
-    with started(server, account, "export") as export:
-        first_line = export.stdout.readline()  # It now waits at the full pipe, with one page read.
-        glue.update_database(Name="db", DatabaseInput={"Name": "db", "Description": "changed"})
-        glue.delete_table(DatabaseName="db", Name="t")
-        succeeded(cli("reset", "--yes"))
-        succeeded(cli("generate", "db.u", "--partitions=10"))
-        is_same = first_line + export.stdout.read() == before
-        assert (export.wait(TIMEOUT_SECONDS), is_same) == (0, True)
-
-
-def test_an_export_ends_with_the_call_that_holds_it(server, cli, account):
-    succeeded(cli("generate", "db.t", "--partitions=9000"))
-    page = {"NextToken": json.loads(succeeded(cli("call", "ExportCatalog", "{}")))["NextToken"]}
-
-    def hold_and_die():
-        with started(server, account, "call", "ExportCatalog", json.dumps(page | {"Hold": True})):
-            time.sleep(0.5)
-        time.sleep(0.5)
-        return "The export has ended" in cli("call", "ExportCatalog", json.dumps(page)).stderr
-
-    succeeded(cli("call", "ExportCatalog", json.dumps(page)))
-    eventually(hold_and_die)
-
-
-def test_an_export_that_is_cut_anywhere_is_refused(cli, glue, account):
-    fill(glue, account)
-    exported = succeeded(cli("export"))
-    records = exported.splitlines(keepends=True)
-    assert json.loads(records[-1]) == {"ExportEnd": {"Records": len(records) - 2}}
-    cuts = ["".join(records[:count]) for count in range(1, len(records))] + [exported[:5], exported[:-2]]
-    joined = [records[0] + records[1] + exported, cuts[2] + lines(table(Name="u"))]
-    for text in cuts + joined:
-        done = cli("import", "-", "--replace", stdin=text)
-        assert (done.returncode, "cut off" in done.stderr) == (1, True), text
-    assert succeeded(cli("export")) == exported
-
-
-def test_what_promises_no_last_line_needs_none(cli, glue, account):
-    fill(glue, account)
-    exported = succeeded(cli("export"))
-    records = exported.splitlines(keepends=True)
-    empty = succeeded(cli("export", ELSEWHERE))
-    for text in ("".join(records[1:-1]), "".join(records[1:]), empty + exported + lines({"DatabaseList": []})):
-        succeeded(cli("import", "-", "--replace", ELSEWHERE, stdin=text))
-        assert succeeded(cli("export", ELSEWHERE)) == exported
-
-
-def test_an_empty_catalog_does_not_replace_a_file_that_has_content(cli, glue, account, tmp_path):
-    glue.put_resource_policy(PolicyInJson="{}")
-    succeeded(cli("call", "CreateDatabase", '{"DatabaseInput": {"Name": "gone"}}', "--region=us-west-2"))
-    succeeded(cli("call", "DeleteDatabase", '{"Name": "gone"}', "--region=us-west-2"))
-    path = tmp_path / "catalog.jsonl"
-    succeeded(cli("export", "--output", path))
-    content = path.read_text()
-    for region in ("eu-west-1", "us-west-2"):
-        done = cli("export", "--output", path, "--region", region)
-        assert done.returncode == 1
-        assert f"The catalog {account}/{region} is empty. {path} has content" in done.stderr
-        assert re.findall(rf"{account}/([\w-]+)", done.stderr.partition("These are not")[2]) == ["us-east-1"]
-    assert (path.read_text(), list(tmp_path.iterdir())) == (content, [path])
-
-    (tmp_path / "blank").touch()
-    for name in ("blank", "new", "new"):
-        succeeded(cli("export", "--output", tmp_path / name, ELSEWHERE))
-        assert (tmp_path / name).read_text() == succeeded(cli("export", ELSEWHERE))
-
-
 @pytest.mark.parametrize("death", [signal.SIGINT, signal.SIGKILL])
 def test_an_import_ends_with_its_command(start_server, account, death):
     server = start_server()
@@ -391,22 +257,6 @@ def test_an_import_ends_with_its_command(start_server, account, death):
         assert process.wait(TIMEOUT_SECONDS) == -death
     staged = eventually(lambda: re.search(r"import (\d+) was abandoned", server.log()))[1]
     assert "not found" in server.cli("call", "FinishImport", json.dumps({"ImportId": staged}), account=account).stderr
-
-
-def test_output_takes_the_place_of_a_file_only_when_whole(server, cli, account, tmp_path, closed_port):
-    succeeded(cli("generate", "db.t", "--partitions=10"))
-    good, link = tmp_path / "good", tmp_path / "link"
-    good.write_text("good")
-    good.chmod(0o600)
-    link.symlink_to(good)
-    assert cli("export", "--output", good, f"--endpoint=127.0.0.1:{closed_port}").returncode == 1
-    export = [BIN_DIR / "gluepot", "export", "--output", good, "--endpoint", server.endpoint, "--account", account]
-    assert "File too large" in run("sh", "-c", 'ulimit -f 1; exec "$@"', "sh", *export).stderr
-    assert good.read_text() == "good"
-    succeeded(cli("export", "--output", link))
-    assert good.read_text() == succeeded(cli("export"))
-    assert good.stat().st_mode & 0o777 == 0o600
-    assert sorted(tmp_path.iterdir()) == [good, link]
 
 
 def test_staged_records_are_their_callers_and_end_with_the_import(python_package):
