@@ -52,7 +52,7 @@ def scans(lake, query):
 
 def test_the_manuals_example_selects_20_of_1488(start_server, tmp_path):
     server = start_server("--sample-lake", tmp_path / "lake")
-    create, explain = examples("docs/athena.md", "sh")[:2]
+    create, _, explain = examples("docs/athena.md", "sh")[:3]
     output = run_shell(create + explain, server, tmp_path)
     assert "20 of 1488 partitions" in output
     assert int(output.rpartition("DataScannedInBytes: about ")[2]) > 0
