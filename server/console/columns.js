@@ -1,10 +1,12 @@
 // A table's columns, and how it is partitioned.
 
+import { loggedColumns } from "./delta.js";
 import { partitioningOf } from "./file-partitions.js";
 import { columnsOf, formatOf } from "./formats.js";
-import { code, codeList, grid, later, note, section } from "./widgets.js";
+import { callout, code, codeList, grid, later, note, section } from "./widgets.js";
 
 /** @typedef {import("./api.js").Json} Json */
+/** @typedef {import("./table.js").Tab} Tab */
 
 /** @param {Json[] | undefined} columns @param {string} ifEmpty */
 function columnGrid(columns = [], ifEmpty) {
@@ -12,17 +14,46 @@ function columnGrid(columns = [], ifEmpty) {
   return grid(["Name", "Type", "Comment"], rows, ifEmpty);
 }
 
-/** @type {import("./table.js").Tab} */
-export async function columnsTab(table, api, route) {
+/** @param {Json} table */
+function glueColumns(table) {
   const format = formatOf(table);
   const { current, former } = columnsOf(table);
-  const columns = section(
-    "Columns",
+  return [
     columnGrid(current, format ? "Glue lists no columns." : "The table has no columns."),
     former.length > 0 &&
       note(["Glue also lists ", codeList(former.map(({ Name }) => Name)), ", which the table has dropped or renamed."]),
     format && note(`This is Glue's copy. Engines go by the ${format} metadata, and the Lint tab compares the two.`),
-  );
+  ];
+}
+
+/** @type {Tab} */
+async function deltaColumns(table, api, route) {
+  const { columns, whyNot } = route.query.version
+    ? { whyNot: "Glue's versions do not hold the log." }
+    : await loggedColumns(api, route);
+  const rows = columns?.map((column) => [column.Name, code(column.Type)]);
+  const warning = "The columns below are Glue's, and need not be the table's, which are in its Delta Lake log.";
+  return [
+    rows
+      ? section(
+          "Columns",
+          grid(["Name", "Type"], rows, "The log has no columns."),
+          note("These are from the table's log."),
+        )
+      : callout("warning", `${warning} ${whyNot}`),
+    section(
+      "Columns in Glue",
+      glueColumns(table),
+      note(["Spark stores only a placeholder there, named ", code("col"), "."]),
+    ),
+  ];
+}
+
+/** @type {Tab} */
+export async function columnsTab(table, api, route) {
+  const format = formatOf(table);
+  const columns =
+    format === "Delta Lake" ? await deltaColumns(table, api, route) : section("Columns", glueColumns(table));
   const keys = section("Partition keys", columnGrid(table.PartitionKeys, "The table is not partitioned."));
   if (!format) return [columns, keys];
   const partitioning = route.query.version

@@ -6,7 +6,9 @@ import { live } from "./live.js";
 import { pageOf } from "./pages.js";
 import { rowGrid, textRows } from "./results.js";
 import { urlOf } from "./route.js";
+import { DDL_IS_UNLISTED } from "./run.js";
 import { scansOf } from "./scans.js";
+import { hasPlaceholders, readExecute } from "./statements.js";
 import {
   badge,
   callout,
@@ -30,6 +32,9 @@ import {
 
 const PAGE_SIZE = 25;
 const EXCERPT_LENGTH = 120;
+const VALUES_ARE_UNKNOWN =
+  "It had parameters, whose values Athena's API does not give back. So no condition on a ? is judged here, and it may " +
+  "have read far less. To explain it in full, write the values into the statement in Query.";
 /** The states in which an execution has ended. @type {Record<string, import("./widgets.js").Tone | undefined>} */
 const END_TONES = { SUCCEEDED: "good", FAILED: "bad", CANCELLED: "warning" };
 
@@ -73,12 +78,12 @@ async function executionGrid(history, api, route) {
 
 /** @param {Api} api @param {string} id Of an execution that has succeeded. */
 async function resultOf(api, id) {
-  const request = { QueryExecutionId: id };
   try {
-    return rowGrid(await api.call("Gluepot.ReadQueryRows", request));
+    return await rowGrid(api, id);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error; // It refuses DDL and writes.
   }
+  const request = { QueryExecutionId: id };
   const { ResultSet: result, NextToken: more } = await api.call("AmazonAthena.GetQueryResults", request);
   /** @type {string[]} */
   const lines = (result.Rows ?? []).map((/** @type {Json} */ row) =>
@@ -90,16 +95,38 @@ async function resultOf(api, id) {
   ];
 }
 
+/** Its text and the values that are known. An EXECUTE stands for its prepared statement. @param {Json} execution @param {Api} api */
+async function statementOf({ Query: sql, WorkGroup: workGroup }, api) {
+  const execute = readExecute(sql);
+  if (!execute) return { text: sql, values: [] };
+  const request = { StatementName: execute.name, WorkGroup: workGroup };
+  const { PreparedStatement: prepared } = await api.call("AmazonAthena.GetPreparedStatement", request);
+  return { text: prepared.QueryStatement, values: execute.values, isPrepared: true };
+}
+
 /** @param {Json} execution @param {Api} api @param {Route} route */
-async function explanationOf({ Query: sql, QueryExecutionContext: context, Status: status }, api, route) {
+async function explanationOf(execution, api, route) {
+  const { QueryExecutionContext: context, Status: status } = execution;
   if (context?.Catalog && context.Catalog.toLowerCase() !== "awsdatacatalog") {
     return note(`It ran in the data catalog ${context.Catalog}, so it is not explained here.`);
   }
-  const request = { Script: { Text: sql }, DatabaseName: context?.Database, Now: status.SubmissionDateTime };
-  const [statement] = (await api.call("Gluepot.ExplainScript", request)).Statements;
+  if (execution.SubstatementType === "PREPARE") return note("PREPARE is not a query.");
+  const { text, values, isPrepared } = await statementOf(execution, api);
+  const reply = await api.call("Gluepot.ExplainScript", {
+    Script: { Text: text },
+    Parameters: values,
+    DatabaseName: context?.Database,
+    Now: status.SubmissionDateTime,
+  });
+  const [statement] = reply.Statements;
   if (statement.PassedOver) return note(statement.PassedOver);
-  if (statement.Error) return callout("plain", `It cannot be explained now: ${statement.Error}`);
-  return [note("This is what it would read of the tables as they are now."), scansOf(statement.Explanation, route)];
+  return [
+    isPrepared && [note("Its prepared statement is now this:"), h("pre", { class: "card statement" }, text)],
+    values.length === 0 && hasPlaceholders(text) && callout("warning", VALUES_ARE_UNKNOWN),
+    statement.Error
+      ? callout("plain", `It cannot be explained now: ${statement.Error}`)
+      : [note("This is what it would read of the tables as they are now."), scansOf(statement.Explanation, route)],
+  ];
 }
 
 /** @param {Json} execution @param {Api} api @param {Route} route */
@@ -146,5 +173,5 @@ export async function executionsView(api, route) {
     return history.Queries.map((/** @type {Json} */ query) => query.QueryExecutionId + query.State).join();
   };
   const list = await live(states, () => executionGrid(history, api, route), api.signal);
-  return [heading([], "Executions"), list];
+  return [heading([], "Executions", DDL_IS_UNLISTED), list];
 }

@@ -1,11 +1,12 @@
 // The partitions of an Iceberg or Delta table, which its own metadata lists.
 
 import { Refusal } from "./api.js";
+import { loggedColumns } from "./delta.js";
 import { h } from "./dom.js";
 import { columnsOf, formatOf } from "./formats.js";
 import { itemsNeeded, pageOf } from "./pages.js";
 import { filterForm } from "./partitions.js";
-import { filePruningPicture } from "./pruning.js";
+import { filePruningPicture, NULL_MARKER } from "./pruning.js";
 import { tableOf } from "./route.js";
 import { code, codeList, count, counted, failure, grid, later, note, section } from "./widgets.js";
 
@@ -17,16 +18,28 @@ import { code, codeList, count, counted, failure, grid, later, note, section } f
 const LIST = "Gluepot.ListFilePartitions";
 const PAGE_SIZE = 50;
 const MOST_PER_CALL = 20000;
-const NULL_MARKER = "__HIVE_DEFAULT_PARTITION__";
 
-/** How new files are partitioned, as a sentence. @type {Tab} */
-export async function partitioningOf(table, api, route) {
-  /** @type {string[]} */
-  const fields =
-    formatOf(table) === "Iceberg"
-      ? (await api.call("Gluepot.DescribeIcebergTable", tableOf(route))).Partitioning
-      : (await api.call(LIST, { ...tableOf(route), MaxResults: 1 })).Keys;
-  return h("p", {}, fields.length > 0 ? ["Partitioned by ", codeList(fields), "."] : "The table is not partitioned.");
+/** The fields that new files are partitioned by. @param {Json} table @param {Api} api @param {Route} route @returns {Promise<string[]>} */
+async function currentFields(table, api, route) {
+  return formatOf(table) === "Iceberg"
+    ? (await api.call("Gluepot.DescribeIcebergTable", tableOf(route))).Partitioning
+    : (await api.call(LIST, { ...tableOf(route), MaxResults: 1 })).Keys;
+}
+
+/** @param {string[]} fields */
+const partitioningSentence = (fields) =>
+  h("p", {}, fields.length > 0 ? ["Partitioned by ", codeList(fields), "."] : "The table is not partitioned.");
+
+/** @type {Tab} */
+export const partitioningOf = async (table, api, route) => partitioningSentence(await currentFields(table, api, route));
+
+/** Which of the keys of all specs leads the current one, or else the first. @param {string[]} keys @param {string[]} fields */
+function leadingKey(keys, fields) {
+  const leading = fields.find((field) => !field.startsWith("void(")); // Iceberg's first format drops a field so.
+  return Math.max(
+    0,
+    keys.findIndex((key) => leading?.endsWith(`) as ${key}`)),
+  );
 }
 
 /** @param {Json} page The reply to `request`. @param {Json} request @param {Api} api @returns {AsyncGenerator<Json>} */
@@ -41,8 +54,8 @@ async function* partitionsFrom(page, request, api) {
 /** @param {string} value */
 const valueCell = (value) => (value === NULL_MARKER ? h("span", { class: "note" }, "NULL") : code(value));
 
-/** @type {Tab} */
-async function matches(table, api, route) {
+/** @param {Json} table @param {string[]} fields The current ones. @param {Api} api @param {Route} route */
+async function matches(table, fields, api, route) {
   const perCall = Math.min(itemsNeeded(PAGE_SIZE, route), MOST_PER_CALL);
   const request = { ...tableOf(route), Expression: route.query.where, MaxResults: perCall };
   const first = await api.call(LIST, request);
@@ -58,19 +71,31 @@ async function matches(table, api, route) {
   const ifEmpty = route.query.where ? "No data file can match the filter." : "The table has no data files.";
   return section(
     first.Keys.length > 0 ? counted(first.Matched, "partition") : "Data files",
-    later("Drawing…", filePruningPicture(api, route)),
+    later("Drawing…", filePruningPicture(leadingKey(first.Keys, fields), api, route)),
     grid([...first.Keys, ...specHeader, "Files", "Rows", "Bytes"], rows, ifEmpty),
     pager,
     rows.length > 0 && note("These are the files that may hold a match. Their rows are counted before any deletes."),
+    specHeader.length > 0 &&
+      items.some((partition) => partition.Values.includes("")) &&
+      note("A blank is empty text, or a field that the partition's spec does not have."),
   );
+}
+
+/** Those that a filter may name. @param {Json} table @param {Api} api @param {Route} route */
+async function filterColumns(table, api, route) {
+  if (formatOf(table) === "Iceberg") return [...columnsOf(table).current, ...(table.PartitionKeys ?? [])];
+  return (await loggedColumns(api, route)).columns ?? [];
 }
 
 /** @type {Tab} */
 export async function filePartitionsTab(table, api, route) {
-  const [partitioning, listing] = await Promise.all([
-    partitioningOf(table, api, route),
-    matches(table, api, route).catch((error) => (error instanceof Refusal ? failure(error) : Promise.reject(error))),
+  const fields = await currentFields(table, api, route);
+  const [columns, listing] = await Promise.all([
+    filterColumns(table, api, route),
+    matches(table, fields, api, route).catch((error) =>
+      error instanceof Refusal ? failure(error) : Promise.reject(error),
+    ),
   ]);
-  const columns = [...columnsOf(table).current, ...(table.PartitionKeys ?? [])];
-  return [partitioning, filterForm(columns, route), note("The filter is a condition in Athena's SQL."), listing];
+  const help = note("The filter is a condition in Athena's SQL.");
+  return [partitioningSentence(fields), filterForm(columns, route), help, listing];
 }

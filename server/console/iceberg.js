@@ -1,7 +1,7 @@
 // What an Iceberg table's metadata file says.
 
 import { tableOf } from "./route.js";
-import { code, count, facts, grid, section, time } from "./widgets.js";
+import { code, count, facts, grid, note, section, time } from "./widgets.js";
 
 /** @typedef {import("./api.js").Json} Json */
 
@@ -35,6 +35,7 @@ export async function icebergTab(_table, api, route) {
         table.Snapshots.map(snapshotRow),
         "Nothing has been written.",
       ),
+      table.Snapshots.length > 0 && note("The records are those in the data files, before any deletes."),
     ),
   ];
 }

@@ -15,6 +15,15 @@ const MOST_BARS = 100;
 const MOST_PARTITIONS_UNASKED = 5000;
 const MOST_PARTITIONS = 200_000;
 const MOST_FILES = 50_000;
+export const NULL_MARKER = "__HIVE_DEFAULT_PARTITION__";
+/** The values that come before all others, and what they are called. */
+const BLANKS = new Map([
+  [NULL_MARKER, "NULL"],
+  ["", "(empty)"],
+]);
+
+/** @param {string} value */
+const labelOf = (value) => BLANKS.get(value) ?? value;
 
 /** @param {Slice[]} slices */
 const bytesOf = (slices) => slices.reduce((sum, slice) => sum + slice.bytes, 0);
@@ -22,10 +31,17 @@ const bytesOf = (slices) => slices.reduce((sum, slice) => sum + slice.bytes, 0);
 /** @param {Slice[]} slices */
 const selectedOf = (slices) => slices.filter((slice) => slice.isSelected);
 
+/** @param {Slice[]} slices */
+function valuesInOrder(slices) {
+  const all = new Set(slices.map((slice) => slice.value));
+  const values = [...all].filter((value) => !BLANKS.has(value)).sort();
+  if (values.every((value) => /^-?\d+(\.\d+)?$/.test(value))) values.sort((a, b) => Number(a) - Number(b));
+  return [...BLANKS.keys()].filter((blank) => all.has(blank)).concat(values);
+}
+
 /** Each bar has the partitions of the same number of neighbouring values. @param {Slice[]} slices */
 function barsOf(slices) {
-  const values = [...new Set(slices.map((slice) => slice.value))].sort();
-  if (values.every((value) => /^-?\d+(\.\d+)?$/.test(value))) values.sort((a, b) => Number(a) - Number(b));
+  const values = valuesInOrder(slices);
   const width = Math.ceil(values.length / MOST_BARS);
   const bars = Array.from({ length: Math.ceil(values.length / width) }, (_, i) => ({
     values: values.slice(i * width, (i + 1) * width),
@@ -33,7 +49,7 @@ function barsOf(slices) {
   }));
   const barOf = new Map(bars.flatMap((bar) => bar.values.map((value) => [value, bar])));
   for (const slice of slices) barOf.get(slice.value)?.slices.push(slice);
-  return { bars, first: values[0], last: values[values.length - 1], width };
+  return { bars, first: labelOf(values[0]), last: labelOf(values[values.length - 1]), width };
 }
 
 /** @param {Slice[]} slices @param {boolean} hasBytes */
@@ -57,7 +73,8 @@ function strip(key, slices, whyNoBytes) {
     return some.length > 0 && element;
   };
   const columns = bars.map(({ values, slices: all }) => {
-    const name = values.length > 1 ? `${values[0]} to ${values.at(-1)}` : values[0];
+    const labels = values.map(labelOf);
+    const name = labels.length > 1 ? `${labels[0]} to ${labels.at(-1)}` : labels[0];
     return h(
       "div",
       { title: `${name}: ${share(all, hasBytes)}` },
@@ -83,13 +100,14 @@ function strip(key, slices, whyNoBytes) {
 /**
  * The partitions by their identity. A partition that is written between the two listings is left out.
  * @param {(expression: string) => AsyncIterable<Json>} list @param {string} filter
+ * @param {number} leading The place of the key that they are drawn along.
  */
-async function slicesOf(list, filter) {
+async function slicesOf(list, filter, leading = 0) {
   /** @type {Map<string, Slice>} */
   const slices = new Map();
   for await (const partition of list("")) {
     const bytes = partition.Data?.Bytes ?? 0;
-    slices.set(identityOf(partition), { value: partition.Values[0], isSelected: !filter, bytes });
+    slices.set(identityOf(partition), { value: partition.Values[leading], isSelected: !filter, bytes });
   }
   for await (const partition of filter ? list(filter) : []) {
     const slice = slices.get(identityOf(partition));
@@ -145,8 +163,11 @@ export function pruningPicture(key, plan, list, api, route) {
 /** @param {string} name */
 const quoted = (name) => `"${name.replaceAll('"', '""')}"`;
 
-/** For an Iceberg or Delta table, with the stages that leave out its files. @param {Api} api @param {Route} route */
-export async function filePruningPicture(api, route) {
+/**
+ * For an Iceberg or Delta table, with the stages that leave out its files.
+ * @param {number} leading As for `slicesOf`. @param {Api} api @param {Route} route
+ */
+export async function filePruningPicture(leading, api, route) {
   const [target, table, filter] = ["Gluepot.ListFilePartitions", tableOf(route), route.query.where?.trim() ?? ""];
   const query = `SELECT count(*) FROM ${quoted(table.DatabaseName)}.${quoted(table.TableName)} WHERE ${filter}`;
   const [{ Keys: keys, Matched: total }, explanation] = await Promise.all([
@@ -155,7 +176,7 @@ export async function filePruningPicture(api, route) {
   ]);
   /** @param {string} expression */
   const list = (expression) => api.list(target, { ...table, Expression: expression, MaxResults: 20_000 }, "Partitions");
-  const draw = async () => strip(keys[0], [...(await slicesOf(list, filter)).values()]);
+  const draw = async () => strip(keys[leading], [...(await slicesOf(list, filter, leading)).values()]);
   const filePlan = explanation?.Scans[0].FilePlan;
   return [
     filePlan && h("div", { class: "card padded" }, stagesPicture(filePlan)),

@@ -1,16 +1,17 @@
 // Explains or runs an Athena statement.
 
-import { Refusal } from "./api.js";
+import { Api, Refusal } from "./api.js";
 import { h, nodes } from "./dom.js";
 import { mistakeInQuery } from "./mistakes.js";
 import { go, urlWith } from "./route.js";
 import { confirmation, onlyReads, runSql } from "./run.js";
 import { scansOf } from "./scans.js";
-import { failure, heading, note } from "./widgets.js";
+import { callout, failure, heading, note } from "./widgets.js";
 
-/** @typedef {import("./api.js").Api} Api */
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {import("./route.js").Route} Route */
+
+const STOPPED = "You stopped it. Whatever it had already changed stays changed.";
 
 /** The form, and below it what became of its statement. */
 class Editor {
@@ -60,7 +61,9 @@ class Editor {
 
   /** @param {string} sql @param {unknown} error */
   refused(sql, error) {
-    return failure(error, error instanceof Refusal && mistakeInQuery(sql, error.message, this.field));
+    if (!(error instanceof Refusal)) return failure(error);
+    const { message, place } = mistakeInQuery(sql, error.message, this.field);
+    return failure(Object.assign(error, { message }), place);
   }
 
   async explain() {
@@ -84,11 +87,16 @@ class Editor {
 
   /** @param {string} sql @param {string} database */
   async run(sql, database) {
+    const stopping = new AbortController();
+    const api = new Api(this.route, AbortSignal.any([this.api.signal, stopping.signal]));
+    const stop = h("button", { class: "button" }, "Stop");
+    stop.addEventListener("click", () => stopping.abort());
     this.runButton.disabled = true;
-    this.show(h("div", { "aria-busy": "true" }, note("Running… Leaving this view cancels it.")));
-    this.show(
-      await runSql(sql, database || undefined, this.api, this.route).catch((error) => this.refused(sql, error)),
+    this.show(h("div", { "aria-busy": "true" }, note("Running… Leaving this view stops it too."), stop));
+    const outcome = await runSql(sql, database || undefined, api, this.route).catch((error) =>
+      this.refused(sql, error),
     );
+    this.show(stopping.signal.aborted ? callout("warning", STOPPED) : outcome);
     this.runButton.disabled = false;
   }
 }

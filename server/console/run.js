@@ -9,6 +9,8 @@ import { callout, counted, failure, link, note } from "./widgets.js";
 /** @typedef {import("./api.js").Json} Json */
 /** @typedef {import("./route.js").Route} Route */
 
+export const DDL_IS_UNLISTED = "DDL that is run in Query goes straight to the catalog, so Executions does not list it.";
+
 const BEFORE_FIRST_WORD = /^(?:[\s(]|--[^\n]*\n|\/\*(?:(?!\*\/|\/\*)[^])*\*\/)*/;
 const READING_WORD = /^(SELECT|WITH|VALUES|TABLE|SHOW|DESCRIBE|DESC|EXPLAIN)\b/i;
 
@@ -44,7 +46,7 @@ async function resultOf(result, api, route) {
       `It scanned ${counted(result.DataScannedInBytes, "byte")}. `,
       link(urlOf(route, ["executions", id]), "Open the execution."),
     ]),
-    !isWrite && (await api.call("Gluepot.ReadQueryRows", { QueryExecutionId: id }).then(rowGrid, failure)),
+    !isWrite && (await rowGrid(api, id).catch(failure)),
   ];
 }
 
@@ -52,5 +54,7 @@ async function resultOf(result, api, route) {
 export async function runSql(sql, database, api, route) {
   const reply = await api.call("Gluepot.RunSql", { Scripts: [{ Text: sql }], DatabaseName: database });
   const results = reply.Results.map((/** @type {Json} */ result) => resultOf(result, api, route));
-  return [callout("good", `${counted(reply.Statements, "statement")} ran.`), await Promise.all(results)];
+  const executions = reply.Results.filter((/** @type {Json} */ result) => result.QueryExecutionId).length;
+  const unlisted = executions < reply.Statements && ` ${DDL_IS_UNLISTED}`;
+  return [callout("good", `${counted(reply.Statements, "statement")} ran.`, unlisted), await Promise.all(results)];
 }

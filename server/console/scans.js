@@ -11,6 +11,9 @@ import { badge, callout, code, count, counted, facts, grid, link, note, section 
 /** @param {Json} scan */
 const isUpperBound = (scan) => scan.UpperBoundReasons.length > 0;
 
+/** @param {Json | undefined} size */
+const filesOf = (size) => size && `${count(size.Files)}, of ${counted(size.Bytes, "byte")}`;
+
 /** @param {Json} scan */
 function fileFacts(scan) {
   const total = scan.Metadata?.Total;
@@ -19,9 +22,9 @@ function fileFacts(scan) {
       "Selected",
       "Partitions" in scan && `${count(scan.Partitions)}${total === undefined ? "" : ` of ${count(total)}`} partitions`,
     ],
-    ["Deletes", scan.FilePlan?.DeleteFiles && counted(scan.FilePlan.DeleteFiles.Files, "file")],
     ["Columns", scan.Columns.length > 0 ? code(scan.Columns.join(", ")) : "none"],
-    ["Files", scan.Files && `${count(scan.Files.Files)}, of ${counted(scan.Files.Bytes, "byte")}`],
+    ["Files", filesOf(scan.Files)],
+    ["Delete files", filesOf(scan.FilePlan?.DeleteFiles)],
     ["Scanned", scan.Files && (isUpperBound(scan) ? "at most " : "") + counted(scan.DataScannedInBytes, "byte")],
     ["Upper bound", scan.UpperBoundReasons.join(" ")],
   ]);

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from browser_fixtures import browser, console  # noqa: F401
 from installed import PYTHON_PACKAGES
 from lakes import write_sample_layout
 from manual import exported, snippets

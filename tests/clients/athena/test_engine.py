@@ -2,12 +2,12 @@
 
 import io
 import json
-import urllib.request
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from botocore.exceptions import ClientError
+from trino_queries import ENDLESS, ask_trino, states_in_trino
 
 from checks import wait_until
 from gluepot.catalog import Catalog
@@ -43,16 +43,6 @@ def catalog(engine_server, account):
 def put(s3, location, body):
     bucket, _, key = location.removeprefix("s3://").partition("/")
     s3.put_object(Bucket=bucket, Key=key, Body=body)
-
-
-def ask_trino(url, statement=None):
-    request = urllib.request.Request(url, statement and statement.encode(), {"X-Trino-User": "test"})
-    with urllib.request.urlopen(request) as reply:
-        return json.load(reply)
-
-
-def states_in_trino(url, text):
-    return [query["state"] for query in ask_trino(f"{url}/v1/query") if text in query["query"]]
 
 
 def test_values_are_printed_as_athena_prints_them(athena):
@@ -150,10 +140,7 @@ def test_a_query_runs_under_its_callers_policy_and_sees_a_reset(
 
 
 def test_a_stop_ends_the_query_in_trino(athena, trino_url, database):
-    numbers = "UNNEST(sequence(1, 10000))"
-    execution = athena.start(
-        f"SELECT max(a + b + c) {database}_long FROM {numbers} x(a), {numbers} y(b), {numbers} z(c)"
-    )
+    execution = athena.start(ENDLESS.format(f"{database}_long"))
     wait_until(lambda: "RUNNING" in states_in_trino(trino_url, f"{database}_long"))
     athena.client.stop_query_execution(QueryExecutionId=execution)
     assert athena.wait(execution)["Status"]["State"] == "CANCELLED"

@@ -17,7 +17,7 @@ def test_each_execution_has_its_state_rows_bytes_and_explanation(console, server
     catalog.add_query_result("k = 2", error="<b>Out of memory</b>")
     catalog.add_query_result("INSERT", update_count=3)
     console.open("executions")
-    assert "Athena has run nothing" in console.text()
+    assert "Athena has run nothing" in console.text() and "DDL that is run in Query" in console.text()
     statements = ["SELECT a FROM t WHERE k = 1", "SELECT a FROM t WHERE k = 2", "INSERT INTO t VALUES ('a', 3)"]
     for statement in [*statements, "SHOW TABLES"]:
         run(athena, statement, output, QueryExecutionContext={"Database": "db"})
@@ -37,3 +37,32 @@ def test_each_execution_has_its_state_rows_bytes_and_explanation(console, server
         console.open("executions")
         console.follow(statement)
         assert said in console.text()
+
+
+def test_an_execution_is_explained_with_its_values_or_says_that_they_are_unknown(
+    console, server, account, catalog, bucket
+):
+    athena = client_of(server, account)
+    catalog.sql(f"""CREATE DATABASE db;
+        CREATE EXTERNAL TABLE db.t (a string) PARTITIONED BY (k string) LOCATION 's3://{bucket.name}/t';
+        ALTER TABLE db.t ADD PARTITION (k='a,?') PARTITION (k='b') PARTITION (k='c')""")
+    catalog.add_query_result("", [{"a": "x"}])
+
+    def look_at(statement, **more):
+        execution = run(athena, statement, f"s3://{bucket.name}/results", **more)
+        assert execution["Status"]["State"] == "SUCCEEDED"
+        console.open("executions", execution["QueryExecutionId"])
+        return "It had parameters" in console.text(), console.fact("Selected").all_text_contents()
+
+    query = "SELECT a FROM db.t WHERE k IN (?, ?)"
+    values = {"ExecutionParameters": ["'b'", "'c'"]}
+    assert look_at(query, **values) == (True, ["3 of 3 partitions"])
+    assert "at most" in console.text()
+    assert look_at("SELECT a AS \"?\" /* ? */ FROM db.t WHERE k = 'a,?' -- ?") == (False, ["1 of 3 partitions"])
+    assert look_at(f"PREPARE by_key FROM {query}") == (False, [])
+    assert "PREPARE is not a query." in console.text()
+    assert look_at("-- Two.\nexecute \"by_key\" using 'a,?', substr('abc', 2, 1)") == (False, ["2 of 3 partitions"])
+    assert look_at("EXECUTE by_key", **values) == (True, ["3 of 3 partitions"])
+    athena.delete_prepared_statement(StatementName="by_key", WorkGroup="primary")
+    console.page.reload()
+    expect(console.page.get_by_role("alert")).to_contain_text("ResourceNotFoundException")

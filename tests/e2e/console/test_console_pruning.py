@@ -63,3 +63,10 @@ def test_the_stages_of_a_table_with_its_own_list_of_files(console, server, accou
     where = "k <= 'b' AND n = 5"
     console.open("query", sql=f"SELECT * FROM db.t WHERE {where}")
     assert console.page.locator(".stages strong").all_text_contents() == stages
+
+
+def test_null_comes_first_and_leaves_numbers_in_order(console, glue):
+    create_table(glue, "n:int")
+    add_partitions(glue, [["10"], ["__HIVE_DEFAULT_PARTITION__"], ["9"]])
+    console.open("db", "db", "t")
+    assert [title.split(":")[0] for title in titles(console)] == ["NULL", "9", "10"]

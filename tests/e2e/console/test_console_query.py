@@ -1,5 +1,7 @@
 """The console's view of a query: explaining it, and running it."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -76,7 +78,7 @@ def test_ctrl_enter_runs_a_query_and_a_reload_does_not(console, table, catalog):
     console.page.get_by_label("Statement").fill("-- All of it.\nSELECT a FROM db.t;")
     console.page.keyboard.press("Control+Enter")
     expect(console.rows()).to_have_text(["<b>x</b>", "NULL"])
-    assert "It scanned 1,234 bytes." in console.text()
+    assert "It scanned 1,234 bytes." in console.text() and "DDL" not in console.text()
     console.page.reload()
     expect(console.page.get_by_text("In total")).to_be_visible()
     assert len(catalog.queries()) == 1
@@ -86,8 +88,13 @@ def test_a_run_that_fails_says_why_and_where(console, table):
     console.open("query")
     submit(console, "SELECT a FROM db.t", "Run")
     expect(console.page.get_by_role("alert")).to_contain_text("--trino")
+    assert console.page.locator("mark").count() == 0
+    submit(console, "SHOW DATABASES; -- Next;\nSHOW TABLES IN absent", "Run")
+    console.page.get_by_role("button", name="Run it").click()
+    expect(console.page.get_by_role("alert")).to_contain_text("the statement at line 2:1: ")
+    assert console.page.locator("mark").count() == 0
     submit(console, "SHOW\nTABLES IN db extra words", "Run")
-    expect(console.page.get_by_role("button", name="Go to line 2")).to_be_visible()
+    expect(console.page.locator("mark")).to_have_text("extra")
 
 
 def test_nothing_that_may_change_data_runs_unconfirmed(console, table, catalog, glue):
@@ -109,5 +116,5 @@ def test_nothing_that_may_change_data_runs_unconfirmed(console, table, catalog, 
     assert "POST" not in sent
     submit(console, "DROP TABLE db.t; SHOW DATABASES", "Run")
     console.page.get_by_role("button", name="Run it").click()
-    expect(console.page.locator("#outcome")).to_have_text("2 statements ran.db")
+    expect(console.page.locator("#outcome")).to_have_text(re.compile("2 statements ran. DDL .* does not list it.db$"))
     assert glue.get_tables(DatabaseName="db")["TableList"] == []

@@ -40,6 +40,7 @@ def test_an_iceberg_table_shows_its_partitioning_and_partitions(console, iceberg
     assert "Partitioned by identity(region) as region, day(seen) as seen_day." in console.text()
     sizes = {task.file.record_count: f"{task.file.file_size_in_bytes:,}" for task in iceberg.scan().plan_files()}
     assert cells(console) == [["NULL", "", "1", "1", "1", sizes[1]], ["<b>eu</b>", "", "1", "1", "2", sizes[2]]]
+    assert "a field that the partition's spec does not have" in console.text()
 
     console.page.get_by_label("Filter").fill("id > 2")
     console.page.keyboard.press("Enter")
@@ -64,6 +65,31 @@ def test_a_delta_table_shows_its_partitions_in_pages(console, catalog, bucket):
     assert [row[:3] for row in cells(console)] == [["50", "1", "1"], ["51", "1", "1"]]
     console.follow("Columns")
     assert "Partitioned by k." in console.text()
+
+
+def test_a_delta_table_shows_the_columns_of_its_log_and_not_sparks_placeholder(console, glue, catalog, bucket):
+    write_deltalake(bucket / "t", pa.table({"k": ["a"], "<b>id</b>": [1], "s": [{"x": 1.5}]}), partition_by=["k"])
+    glue.create_database(DatabaseInput={"Name": "db"})
+    storage = {
+        "Columns": columns("col:array<string>"),
+        "Location": f"s3://{bucket.name}/t-__PLACEHOLDER__",
+        "SerdeInfo": {"Parameters": {"path": f"s3://{bucket.name}/t"}},
+    }
+    table = {"Name": "a `t", "Parameters": {"spark.sql.sources.provider": "delta"}, "StorageDescriptor": storage}
+    glue.create_table(DatabaseName="db", TableInput=table)
+    placeholder = ["col", "array<string>", ""]
+    calls = catalog.call("GetRequestLog")["Calls"]
+    console.open("db", "db", "a `t")
+    expect(console.page.locator(".filter code")).to_have_text(["<b>id</b>", "s", "k"])
+    console.follow("Columns")
+    assert cells(console) == [["<b>id</b>", "bigint"], ["s", "struct<x:double>"], ["k", "string"], placeholder]
+    assert catalog.call("GetRequestLog")["Calls"] == calls
+
+    shutil.rmtree(bucket / "t")
+    for query, why in [({}, "cannot read the Delta Lake log"), ({"version": "0"}, "Glue's versions do not hold")]:
+        console.open("db", "db", "a `t", "columns", **query)
+        assert cells(console) == [placeholder]
+        expect(console.page.get_by_text("The columns below are Glue's")).to_contain_text(why)
 
 
 def test_old_columns_are_set_apart_and_cannot_be_explained(console, cli, iceberg, bucket):
