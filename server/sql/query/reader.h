@@ -44,8 +44,6 @@ class QueryReader {
   absl::Status ReadMergeCase(const Relation& target, Select& select);
 
   // expression_reader.cc
-  bool AtName() const;
-  absl::Status ReadName(std::string& name);
   absl::Status ReadExpression(Expression& result);
   absl::Status ReadExpressions(std::vector<Expression>& list);
   absl::Status ReadLogic(absl::string_view word, Expression& result);
@@ -60,6 +58,12 @@ class QueryReader {
   absl::Status ReadOperand(Expression& call);
   absl::Status ReadArithmetic(size_t level, Expression& result);
   absl::Status ReadSigned(Expression& result);
+  // Sets the text and the height of an expression that is whole.
+  absl::Status Finish(Expression& expression) const;
+
+  // operand_reader.cc
+  bool AtName() const;
+  absl::Status ReadName(std::string& name);
   absl::Status ReadPrimary(Expression& result);
   absl::Status ReadBracketed(Expression& result);
   absl::Status ReadWord(Expression& result);
@@ -73,8 +77,6 @@ class QueryReader {
   // Up to the bracket that closes the one before it. The names and subqueries on the way become `call`'s arguments.
   absl::Status ReadLoosely(Expression& call);
 
-  // Sets the text and the height of an expression that is whole.
-  absl::Status Finish(Expression& expression) const;
   absl::Status Nest(absl::FunctionRef<absl::Status()> read);
 
   Tokens tokens_;
