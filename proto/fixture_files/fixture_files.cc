@@ -6,12 +6,12 @@
 #include <cstring>
 #include <filesystem>
 #include <memory>
-#include <set>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "gluepot/v1/fixture.pb.h"
 #include "proto/fixture_files/documents.h"
+#include "proto/fixture_files/path_order.h"
 #include "proto/fixture_files/text_file.h"
 #include "proto/glue_error.h"
 #include "proto/status_macros.h"
@@ -35,19 +35,20 @@ absl::Status ReadFile(const std::string& path, Emit emit) {
 }
 
 // At any depth, in order. Notes and hidden files are the only ones passed over, so that a misnamed fixture is not.
-absl::StatusOr<std::set<std::string>> FilesIn(const std::string& folder) try {
+absl::StatusOr<std::vector<std::string>> FilesIn(const std::string& folder) try {
   namespace fs = std::filesystem;
-  std::set<std::string> files;
+  std::vector<std::string> files;
   for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink), end;
        entry != end; ++entry) {
     const std::string name = entry->path().filename();
     if (absl::StartsWith(name, ".") || absl::EndsWithIgnoreCase(name, ".md")) {
       entry.disable_recursion_pending();
     } else if (!entry->is_directory()) {
-      files.insert(entry->path());
+      files.push_back(entry->path());
     }
   }
   if (files.empty()) return CannotRead(folder, "the folder holds no file to import");
+  SortPaths(files);
   return files;
 } catch (const std::filesystem::filesystem_error& error) {
   return CannotRead(folder, error.code().message());
@@ -55,7 +56,7 @@ absl::StatusOr<std::set<std::string>> FilesIn(const std::string& folder) try {
 
 absl::Status ForEachFile(const std::string& path, absl::FunctionRef<absl::Status(const std::string&)> read) {
   if (std::error_code error; !std::filesystem::is_directory(path, error)) return read(path);
-  ASSIGN_OR_RETURN(const std::set<std::string> files, FilesIn(path));
+  ASSIGN_OR_RETURN(const std::vector<std::string> files, FilesIn(path));
   for (const std::string& file : files) RETURN_IF_ERROR(read(file));
   return absl::OkStatus();
 }

@@ -83,6 +83,15 @@ def test_a_folder_runs_in_the_order_of_its_numbers(cli, bucket, tmp_path):
     assert cli("sql", "-e", "SHOW COLUMNS IN shop.purchases").stdout.split()[-1] == "ninth"
 
 
+def test_an_import_has_the_same_order(cli, tmp_path):
+    (tmp_path / "V1__a.sql").write_text("CREATE EXTERNAL TABLE db.t (a int) LOCATION 's3://b/t'")
+    for name, column in [("V1.1", "b"), ("V2", "c"), ("V10", "d")]:
+        (tmp_path / f"{name}__add.sql").write_text(f"ALTER TABLE db.t ADD COLUMNS ({column} int)")
+    done = cli("import", tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert cli("sql", "-e", "SHOW COLUMNS IN db.t").stdout.split() == ["a", "b", "c", "d"]
+
+
 @pytest.mark.parametrize(
     ("change", "hint"), [("ADD COLUMN n int", "Write ADD COLUMNS"), ("ADD PARTITION FIELD n", "Spark and PyIceberg")]
 )
