@@ -13,9 +13,13 @@
 #include "server/catalog/table_view.h"
 #include "server/lake/explain/explain_sql.h"
 #include "server/lake/explain/query_text.h"
+#include "server/lake/explain/script_prepared.h"
 #include "server/lake/explain/script_tables.h"
 #include "server/sql/ddl/parser.h"
+#include "server/sql/engine/constants.h"
 #include "server/sql/engine/statement_kinds.h"
+#include "server/sql/engine/statement_reader.h"
+#include "server/sql/engine/writes.h"
 
 namespace gluepot::lake {
 namespace {
@@ -81,20 +85,65 @@ std::string MessageInScript(const absl::Status& error, const sql::Place& start) 
   return absl::StrCat("line ", place.line + start.line - 1, ":", place.column, ": ", message);
 }
 
+// Reads an OPTIMIZE or a VACUUM to its end, where a query would hide if the `;` between them is missing.
+absl::Status CheckMaintenance(absl::string_view text) {
+  ASSIGN_OR_RETURN(const sql::EngineStatement statement, sql::ReadEngineStatement(text, {}));
+  ASSIGN_OR_RETURN(const sql::Write write, sql::ReadWrite(statement));
+  if (write.body.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const sql::TokenList condition, sql::TokenList::Read(statement.text, write.body));
+  bool is_plain = sql::KindOfExpression(condition, {0, condition.size()}) != sql::ExpressionKind::kNone;
+  for (size_t i = 0; i < condition.size(); ++i) is_plain &= !condition[i].Is("SELECT");
+  if (is_plain) return absl::OkStatus();
+  return sql::ErrorAtPlace(condition.PlaceOf(0), "the WHERE of an OPTIMIZE takes one condition, with no query in it",
+                           "End each statement with a semicolon.");
+}
+
+// The error's place would be one in the prepared text, with its values put in.
+absl::Status InPrepared(const std::string& name, const absl::Status& error) {
+  if (error.ok()) return error;
+  return GlueError(kInvalidInput,
+                   absl::StrCat("In the prepared statement ", name, ": ", sql::PlacedErrorOf(error).message),
+                   Hint(error));
+}
+
 class ScriptExplainer {
  public:
-  ScriptExplainer(const catalog::Call& call, const v1::ExplainScriptRequest& request, const Lake& lake)
+  ScriptExplainer(const catalog::Call& call, const v1::ExplainScriptRequest& request, const Lake& lake,
+                  absl::Span<const absl::string_view> texts)
       : call_(call),
         request_(request),
         lake_(lake),
-        database_(FoldName(request.has_database_name() ? request.database_name() : sql::kDefaultDatabase)) {}
+        database_(FoldName(request.has_database_name() ? request.database_name() : sql::kDefaultDatabase)),
+        texts_(texts),
+        prepared_(texts) {}
 
-  absl::Status Explain(absl::string_view text, v1::ExplainedStatement& result) {
+  absl::Status Explain(size_t index, v1::ExplainedStatement& result) {
+    const absl::string_view text = texts_[index];
+    if (!sql::IsPreparedCommand(text)) return ExplainStatement(text, result);
+    const absl::StatusOr<sql::PreparedCommand> command = sql::ReadPreparedCommand(text, {});
+    if (!command.ok()) return BlameTemplate(text, command.status());
+    if (command->verb == sql::PreparedCommand::Verb::kExecute) {
+      ASSIGN_OR_RETURN(const std::string query, prepared_.QueryOf(index, *command));
+      return InPrepared(command->name, ExplainStatement(query, result));
+    }
+    const bool prepares = command->verb == sql::PreparedCommand::Verb::kPrepare;
+    if (prepares && !prepared_.IsExecuted(index))
+      return InPrepared(command->name, ExplainQuery(command->statement, result));
+    result.set_passed_over(prepares ? "Its query is explained at each EXECUTE." : "DEALLOCATE is not a query.");
+    return absl::OkStatus();
+  }
+
+ private:
+  using Kind = ScriptTables::Change::Kind;
+
+  absl::Status ExplainStatement(absl::string_view text, v1::ExplainedStatement& result) {
     const absl::StatusOr<sql::Statement> statement = sql::ParseStatement(text);
     if (!statement.ok()) return BlameTemplate(text, statement.status());
     const absl::string_view subtype = statement->subtype;
-    const bool is_query = std::holds_alternative<sql::NotRun>(statement->action) && subtype != "OPTIMIZE" &&
-                          subtype != "VACUUM" && subtype != "DEALLOCATE";
+    const bool is_maintenance = subtype == "OPTIMIZE" || subtype == "VACUUM";
+    if (const absl::Status read = is_maintenance ? CheckMaintenance(text) : absl::OkStatus(); !read.ok())
+      return BlameTemplate(text, read);
+    const bool is_query = std::holds_alternative<sql::NotRun>(statement->action) && !is_maintenance;
     absl::Status status;
     if (is_query || std::holds_alternative<sql::CreateView>(statement->action)) {
       status = ExplainQuery(text, result);
@@ -104,9 +153,6 @@ class ScriptExplainer {
     Remember(*statement, text, result.place());
     return status;
   }
-
- private:
-  using Kind = ScriptTables::Change::Kind;
 
   absl::Status ExplainQuery(absl::string_view text, v1::ExplainedStatement& result) {
     if (text.size() > kMaxExplainedQueryBytes) {
@@ -161,6 +207,8 @@ class ScriptExplainer {
   const v1::ExplainScriptRequest& request_;
   const Lake& lake_;
   const std::string database_;
+  const absl::Span<const absl::string_view> texts_;
+  const ScriptPrepared prepared_;
   ScriptTables tables_;
 };
 
@@ -170,15 +218,15 @@ absl::StatusOr<v1::ExplainScriptResponse> ExplainScript(const catalog::Call& cal
                                                         const Lake& lake) {
   const v1::SqlScript& script = request.script();
   ASSIGN_OR_RETURN(const std::vector<absl::string_view> texts, StatementTextsOf(script.text()));
-  ScriptExplainer explainer(call, request, lake);
+  ScriptExplainer explainer(call, request, lake, texts);
   sql::PlaceFinder places(script.text());
   v1::ExplainScriptResponse response;
-  for (const absl::string_view text : texts) {
+  for (size_t i = 0; i < texts.size(); ++i) {
     if (call.caller_gone()) return catalog::CallerGone();
-    const sql::Place place = places.Of(text);
+    const sql::Place place = places.Of(texts[i]);
     v1::ExplainedStatement& result = *response.add_statements();
     result.set_place(absl::StrCat(script.name(), script.has_name() ? ":" : "", place.line, ":", place.column));
-    const absl::Status status = explainer.Explain(text, result);
+    const absl::Status status = explainer.Explain(i, result);
     if (status.ok()) continue;
     result.set_error(MessageInScript(status, place));
     if (const std::string hint(Hint(status)); !hint.empty()) result.set_hint(hint);

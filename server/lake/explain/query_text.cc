@@ -18,15 +18,19 @@ int CountPlaceholders(absl::string_view query) {
   return count;
 }
 
+absl::StatusOr<std::string> WithEachValue(absl::string_view query, absl::Span<const sql::Parameter> values) {
+  if (const int expected = CountPlaceholders(query); expected != std::ssize(values)) {
+    return GlueError(kInvalidInput,
+                     absl::StrCat("Incorrect number of parameters: expected ", expected, " but found ", values.size()));
+  }
+  return sql::WithParameters(query, values);
+}
+
 absl::StatusOr<std::string> QueryWithValues(const v1::ExplainSqlRequest& request) {
   if (request.parameters().empty()) return request.query();
-  if (const int expected = CountPlaceholders(request.query()); expected != request.parameters_size()) {
-    return GlueError(kInvalidInput, absl::StrCat("Incorrect number of parameters: expected ", expected, " but found ",
-                                                 request.parameters_size()));
-  }
   const std::vector<std::string> texts(request.parameters().begin(), request.parameters().end());
   ASSIGN_OR_RETURN(const std::vector<sql::Parameter> parameters, sql::ReadExecutionParameters(texts));
-  return sql::WithParameters(request.query(), parameters);
+  return WithEachValue(request.query(), parameters);
 }
 
 absl::Status BlameTemplate(absl::string_view query, const absl::Status& error) {

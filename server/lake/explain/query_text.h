@@ -5,11 +5,16 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "gluepot/v1/sql.pb.h"
+#include "server/sql/engine/statement.h"
 
 namespace gluepot::lake {
 
 int CountPlaceholders(absl::string_view query);
+
+// Fails unless there is one value for each `?`.
+absl::StatusOr<std::string> WithEachValue(absl::string_view query, absl::Span<const sql::Parameter> values);
 
 // The query with its parameters in place. If there are none, each `?` stays, as a value that is not known.
 absl::StatusOr<std::string> QueryWithValues(const v1::ExplainSqlRequest& request);

@@ -52,36 +52,6 @@ absl::Status QueryReader::Nest(absl::FunctionRef<absl::Status()> read) {
   return status;
 }
 
-absl::StatusOr<std::shared_ptr<const Query>> QueryReader::ReadAll() {
-  if (tokens_.Accept("EXPLAIN")) {
-    tokens_.Accept("ANALYZE");
-    Expression options;
-    if (tokens_.Accept("( FORMAT") || tokens_.Accept("( TYPE")) RETURN_IF_ERROR(ReadLoosely(options));
-  }
-  const bool unloads = tokens_.Accept("UNLOAD");
-  if (tokens_.Accept("INSERT INTO")) {
-    while (!tokens_.AtEnd() && !AtQuery() && !Tokens(tokens_).Accept("( (")) tokens_.Take();
-  } else if (tokens_.Accept("CREATE")) {
-    while (!tokens_.AtEnd() && !tokens_.Accept("AS")) tokens_.Take();
-  }
-  const bool changes = tokens_.Peek().Is("MERGE") || tokens_.Peek().Is("UPDATE") || tokens_.Peek().Is("DELETE");
-  if (!changes && !AtQuery() && !tokens_.Peek().Is("(")) {
-    return tokens_.Mismatch("'SELECT', 'WITH'", "Give a query. DDL is for `gluepot sql`.");
-  }
-  std::shared_ptr<const Query> query;
-  if (changes) {
-    RETURN_IF_ERROR(ReadChange(query));
-  } else {
-    RETURN_IF_ERROR(unloads ? ReadBracketedQuery(query) : ReadQuery(query));
-  }
-  if (unloads || tokens_.Accept("WITH DATA") || tokens_.Accept("WITH NO DATA")) {
-    while (!tokens_.AtEnd() && !tokens_.Peek().Is(";")) tokens_.Take();
-  }
-  const bool has_ended = tokens_.Accept(";");
-  if (!tokens_.AtEnd()) return tokens_.Mismatch("<EOF>", has_ended ? "Give one query at a time." : "");
-  return query;
-}
-
 // Also behind one bracket. Behind more, the inner ones are read as an expression or a relation first.
 bool QueryReader::AtQuery() const {
   Tokens ahead = tokens_;
@@ -267,6 +237,7 @@ absl::Status QueryReader::ReadTable(Relation& relation) {
 }
 
 absl::Status QueryReader::ReadAlias(std::string& alias) {
+  if (Tokens(tokens_).Accept("DELETE FROM")) return absl::OkStatus();  // A statement, after a missing `;`.
   return tokens_.Accept("AS") || (AtName() && !StartsClause(tokens_)) ? ReadName(alias) : absl::OkStatus();
 }
 

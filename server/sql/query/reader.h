@@ -20,6 +20,15 @@ class QueryReader {
   const Tokens& tokens() const { return tokens_; }
 
  private:
+  // statement_frame_reader.cc
+  absl::Status ReadStatement(std::shared_ptr<const Query>& result);
+  // These three find their keywords taken.
+  absl::Status ReadUnload(std::shared_ptr<const Query>& result);
+  absl::Status ReadInsert(std::shared_ptr<const Query>& result);
+  absl::Status ReadCreate(std::shared_ptr<const Query>& result);
+  // If `opening` comes next, which opens one bracket, takes all up to the end of that bracket.
+  absl::Status PassOverBracketAfter(absl::string_view opening);
+
   // query_reader.cc
   bool AtQuery() const;
   bool AcceptAll();

@@ -18,7 +18,7 @@ def test_the_queries_draw_on_all_that_the_server_reads(queries):
     phrases = accepted_phrases()
     assert {"GROUPING SETS (", "||", "localtime", "substring", "date_trunc"} <= phrases
     # MATCH_RECOGNIZE is refused by name, and the others start no query.
-    assert never_written(phrases, queries) == ["DELETE", "MATCH_RECOGNIZE (", "MERGE", "UPDATE"]
+    assert never_written(phrases, queries) == ["DELETE", "DELETE FROM", "MATCH_RECOGNIZE (", "MERGE", "UPDATE"]
 
 
 def test_duckdb_over_the_selected_files_gives_the_rows_of_the_whole_lake(queries, start_server, tmp_path):

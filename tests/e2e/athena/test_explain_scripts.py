@@ -127,3 +127,46 @@ def test_a_query_sees_what_earlier_statements_would_do(catalog, earlier, table, 
         return
     [scan] = query["Explanation"]["Scans"]
     assert (scan["Unpruned"], scan.get("Undecided", False)) == (verdict != "passes", verdict == "undecided")
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "OPTIMIZE ice REWRITE DATA USING BIN_PACK",
+        "OPTIMIZE ice REWRITE DATA USING BIN_PACK WHERE id IS DISTINCT FROM 1 AND id IN (2, 3)",
+        "VACUUM ice",
+        "DEALLOCATE PREPARE s",
+        "PREPARE s FROM SELECT 1",
+        "PREPARE s FROM SELECT ?; EXECUTE s USING 1",
+        "UNLOAD (SELECT 1) TO 's3://b/out/' WITH (format = 'ORC')",
+        "CREATE TABLE x AS SELECT 1 AS id WITH DATA",
+        "CREATE TABLE x COMMENT 'as' WITH (format = 'ORC') AS SELECT 1 AS id WITH NO DATA",
+        "CREATE TABLE x (id int) LOCATION 's3://b/x' TBLPROPERTIES ('table_type' = 'ICEBERG')",
+        "CREATE VIEW v AS SELECT 1 AS id",
+        "INSERT INTO ice (id) VALUES (1)",
+        "DESCRIBE t",
+        "SHOW TABLES",
+    ],
+)
+def test_a_missing_semicolon_hides_no_query(catalog, first):
+    def errors(script):
+        return [each["Error"] for each in catalog.explain_script(script, database="db") if "Error" in each]
+
+    for hidden in ["SELECT * FROM t", "(SELECT * FROM t)", "DELETE FROM t", "TABLE t CREATE TABLE y AS SELECT 1 AS a"]:
+        assert errors(f"{first}\n{hidden}; SELECT 1"), hidden
+    assert errors(f"{first};\nSELECT * FROM t") == []
+
+
+def test_an_execute_is_explained_with_its_values(server, catalog):
+    prepare = "PREPARE s FROM SELECT * FROM t WHERE dt >= ?;"
+    script = f"{prepare} EXECUTE s USING '3'; EXECUTE s; EXECUTE s USING 1, 2; DEALLOCATE PREPARE s; EXECUTE s"
+    prepared, own, given, miscounted, _, gone = catalog.explain_script(script, database="db", parameters=["'2'"])
+    assert "EXECUTE" in prepared["PassedOver"]
+    assert [each["Explanation"]["Scans"][0]["Partitions"] for each in (own, given)] == [1, 2]
+    assert "expected 1 but found 2" in miscounted["Error"]
+    assert "no prepared statement s" in gone["Error"]
+    assert explain(server, f"{prepare} EXECUTE s USING '3'", "--require-pruning").returncode == 0
+    assert "may read all" in explain(server, f"{prepare} EXECUTE s USING '1'", "--require-pruning").stderr
+    assert "may read all" in explain(server, "PREPARE s FROM TABLE t; SELECT 1", "--require-pruning").stderr
+    _, wrong = catalog.explain_script("PREPARE s FROM SELECT nope FROM t; EXECUTE s", database="db")
+    assert wrong["Error"] == "In the prepared statement s: Column 'nope' cannot be resolved"

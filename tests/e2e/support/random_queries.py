@@ -114,7 +114,8 @@ def accepted_phrases():
     """The keywords, operators and functions that the server's sources for queries spell out."""
     folder = ROOT / "server/sql"
     # Not change_reader.cc, since MERGE, UPDATE and DELETE are no queries.
-    readers = "".join((folder / f"query/{part}_reader.cc").read_text() for part in ("query", "expression", "operand"))
+    parts = ("statement_frame", "query", "expression", "operand")
+    readers = "".join((folder / f"query/{part}_reader.cc").read_text() for part in parts)
     functions = "".join(path.read_text() for path in folder.glob("values/*functions.cc"))
     phrases = set(re.findall(r'"(\(? ?[A-Z][A-Z_ ]+\(?|ARRAY \[)"', readers))
     phrases |= {symbol for text in re.findall(r'"([-+*/%|<>=!?;.\[ ]+)"', readers) for symbol in text.split()}
