@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/algorithm/container.h"
+#include "server/lake/views.h"
 #include "server/sql/engine/token_list.h"
 
 namespace gluepot::athena {
@@ -45,6 +46,13 @@ bool IsDeterministic(const sql::EngineStatement& statement) {
   return IsDeterministicText(statement.text) &&
          std::ranges::all_of(statement.parameters,
                              [](const sql::Parameter& each) { return IsDeterministicText(each.sql); });
+}
+
+bool AreViewsDeterministic(const QueryReads& reads) {
+  return std::ranges::all_of(reads.tables, [](const TableRead& table) {
+    const absl::StatusOr<sql::ViewText> view = lake::ViewTextOf(table.definition);
+    return !view.ok() || IsDeterministicText(view->query);
+  });
 }
 
 }  // namespace gluepot::athena

@@ -34,9 +34,9 @@ struct Execution {
   athena_api::QueryExecution description;
   Timeline times;
   std::string token;
-  std::string request;    // What must be the same when the token comes again.
-  std::string reuse_key;  // What must be the same for another execution to reuse its result. Empty if none may.
-  std::string policies;   // Those over the tables that it read, which must be the same too.
+  std::string request;      // What must be the same when the token comes again.
+  std::string reuse_key;    // What must be the same for another execution to reuse its result. Empty if none may.
+  std::string reuse_basis;  // As in QueryReads. It must be the same too.
   Result ddl_result;
   std::optional<QueryResult> query_result;  // If it is not DDL. Empty until it has succeeded.
   athena_api::RowCounts row_counts;

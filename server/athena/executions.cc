@@ -10,7 +10,7 @@ constexpr size_t kMaxExecutionBytes = size_t{64} << 20;
 
 size_t BytesOf(const Execution& execution) {
   size_t bytes = execution.description.ByteSizeLong() + execution.request.size() + execution.reuse_key.size() +
-                 execution.policies.size();
+                 execution.reuse_basis.size();
   for (const std::string& row : execution.ddl_result.rows) bytes += sizeof(std::string) + row.size();
   if (const std::optional<QueryResult>& result = execution.query_result) {
     for (const ResultColumn& column : result->columns)

@@ -44,7 +44,7 @@ struct QueryOutcome {
   int64_t bytes_scanned = 0;
   int64_t input_rows = 0;
   bool is_narrowed = false;  // Its caller may select only some columns of a table that it read.
-  std::string policies;      // As in QueryReads.
+  std::string reuse_basis;   // As in QueryReads.
   absl::Duration planning_time;
 };
 

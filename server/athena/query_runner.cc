@@ -146,7 +146,7 @@ absl::Status QueryRunner::RunAndPublish(const catalog::Call& call, const Query& 
   RecordWork(outcome, execution);
   if (!outcome.status.ok()) return WithoutMarks(outcome.status);
   if (outcome.is_narrowed) execution.reuse_key.clear();
-  execution.policies = outcome.policies;
+  execution.reuse_basis = outcome.reuse_basis;
   const bool only_reads = OnlyReads(query.statement.verb);
   if (only_reads && call.caller_gone()) return files::Stopped();
 

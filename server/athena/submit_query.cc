@@ -34,7 +34,8 @@ Executions::Ptr FindResultToReuse(const Submission& submission, const Query& que
   const int minutes = reuse.has_max_age_in_minutes() ? reuse.max_age_in_minutes() : kUsualMaxAgeMinutes;
   if (earlier == nullptr || absl::Now() - earlier->times.ran >= absl::Minutes(minutes)) return nullptr;
   const QueryReads reads = FindReads(submission.session, query);
-  if (reads.policies != earlier->policies || reads.IsNarrowed() || !CheckMaySelect(query, reads).ok()) return nullptr;
+  if (reads.reuse_basis != earlier->reuse_basis || !AreViewsDeterministic(reads)) return nullptr;
+  if (reads.IsNarrowed() || !CheckMaySelect(query, reads).ok()) return nullptr;
   const std::string& file = earlier->query_result->rows->location;
   if (!submission.session.check_s3("s3:GetObject", file).ok()) return nullptr;
   const auto store = submission.lake.StoreFor(submission.call);

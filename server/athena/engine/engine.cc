@@ -41,7 +41,7 @@ QueryOutcome Engine::Run(const catalog::Call& call, const Query& query, RowSink&
   };
   QueryOutcome outcome = RunAndMeasure(call, warehouse_, query, *reads, rows, run_unmeasured);
   outcome.is_narrowed = reads->IsNarrowed();
-  outcome.policies = reads->policies;
+  outcome.reuse_basis = reads->reuse_basis;
   return outcome;
 }
 

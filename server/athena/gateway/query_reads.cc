@@ -30,7 +30,7 @@ class TableCollector {
   absl::StatusOr<TableRead> Read(const sql::QualifiedName& name) {
     absl::StatusOr<GovernedTable> table = LookAt(session_, name);
     if (table.ok()) {
-      absl::StrAppend(&reads_.policies, table->policies, "\n");
+      absl::StrAppend(&reads_.reuse_basis, table->policies, "\n", table->definition.view_original_text(), "\n");
       return TableRead{name, std::move(table->definition), std::move(table->rights)};
     }
     const bool is_refused = IsOfLakeFormation(table.status()) || IsOfResourcePolicy(table.status());

@@ -36,7 +36,7 @@ struct RefusedRead {
 struct QueryReads {
   bool IsNarrowed() const;
 
-  std::string policies;           // Those over each table and view, as GovernedTable has them.
+  std::string reuse_basis;        // The policies over each table and view, and the text of each view.
   std::string text;               // With its parameters and marks in place.
   std::optional<sql::Plan> plan;  // Nothing if gluepot cannot read the SQL.
   absl::Status why_no_plan;

@@ -176,7 +176,7 @@ QueryOutcome AnswerAsScripted(const ScriptedResult& result, const Query& query, 
   QueryOutcome outcome{.engine_query_id = query.id,
                        .bytes_scanned = result.data_scanned_in_bytes(),
                        .is_narrowed = reads.IsNarrowed(),
-                       .policies = reads.policies};
+                       .reuse_basis = reads.reuse_basis};
   if (query.bytes_cutoff && outcome.bytes_scanned > *query.bytes_cutoff) {
     outcome.bytes_scanned = *query.bytes_cutoff;
     outcome.status = absl::CancelledError("Bytes scanned limit was exceeded");

@@ -10,6 +10,7 @@ import pytest
 
 from athena_queries import Athena
 from checks import refused, wait_until
+from gluepot.catalog import Catalog
 from mock_s3 import MockS3
 from mock_trino import MockTrino, error_page, rows_page
 
@@ -211,6 +212,23 @@ def test_only_a_deterministic_query_is_reused(athena, s3, statement, is_reused):
     s3.keys = list(s3.written)
     statistics = athena.run(statement, **parameters, **REUSE)["Statistics"]
     assert statistics["ResultReuseInformation"]["ReusedPreviousResult"] == is_reused
+
+
+def test_reuse_looks_into_views(start_server, s3):
+    server = start_server("--s3-endpoint", s3.url)
+    catalog, athena = Catalog(server.url, server.endpoint), Athena(server, "123456789012", "db", OUT)
+    catalog.add_query_result("FROM above", [{"n": 1}])
+    catalog.sql("CREATE DATABASE db; CREATE VIEW db.below AS SELECT 0 n")
+    catalog.sql("CREATE VIEW db.above AS SELECT n FROM db.below")
+
+    def is_reused():
+        s3.keys = list(s3.written)
+        statistics = athena.run("SELECT n FROM above", **REUSE)["Statistics"]
+        return statistics["ResultReuseInformation"]["ReusedPreviousResult"]
+
+    for value, repeats in [("1", True), ("2", True), ("rand()", False), ("3", True)]:
+        catalog.sql(f"CREATE OR REPLACE VIEW db.below AS SELECT {value} n")
+        assert [is_reused(), is_reused()] == [False, repeats], value
 
 
 @pytest.mark.parametrize("end", ["SUCCEEDED", "FAILED", "CANCELLED"])
