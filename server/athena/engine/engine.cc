@@ -4,6 +4,7 @@
 #include "proto/support/uuid.h"
 #include "server/athena/engine/describe.h"
 #include "server/athena/engine/lane_pool.h"
+#include "server/athena/engine/listed_views.h"
 #include "server/athena/engine/numeric_filters.h"
 #include "server/athena/engine/prepared_lane.h"
 #include "server/athena/engine/query_lane.h"
@@ -36,7 +37,7 @@ QueryOutcome Engine::Run(const catalog::Call& call, const Query& query, RowSink&
       if (absl::Status refusal = lane.PrepareForData(); !refusal.ok()) return {.status = std::move(refusal)};
       const sql::EngineVerb verb = its_query.statement.verb;
       const bool only_reads = verb == sql::EngineVerb::kSelect || verb == sql::EngineVerb::kExplain;
-      return only_reads ? RunRead(lane.Use(its_query), its_rows) : RunWrite(lane.Use(its_query));
+      return only_reads ? RunReadWithListedViews(lane.Use(its_query), its_rows) : RunWrite(lane.Use(its_query));
     });
   };
   QueryOutcome outcome = RunAndMeasure(call, warehouse_, query, *reads, rows, run_unmeasured);

@@ -5,6 +5,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "proto/glue_error.h"
 #include "proto/status_macros.h"
 #include "proto/support/fold_name.h"
@@ -18,6 +19,7 @@ namespace gluepot::athena {
 namespace {
 
 constexpr int kInvalidViewErrorType = 1000;
+constexpr absl::string_view kLacksColumns = " was made without an engine, so its columns are not stored.";
 
 // Its query in Trino's dialect.
 absl::StatusOr<std::string> TranslateView(const Reading& reading, const lake::StoredView& stored,
@@ -85,8 +87,7 @@ absl::Status ShowStoredView(const Reading& reading, v1::Table& view) {
   for (const lake::ViewColumn& column : stored->columns) columns.push_back({column.name, column.trino_type});
   if (columns.empty()) columns = ColumnsFoundFor(reading.running, view);
   if (columns.empty()) {
-    return OurLimit(absl::StrCat("The view ", name, " was made without an engine, so its columns are not stored."),
-                    "Run its CREATE OR REPLACE VIEW again.");
+    return OurLimit(absl::StrCat("The view ", name, kLacksColumns), "Run its CREATE OR REPLACE VIEW again.");
   }
   const bool is_own = sql::Unmark(view.database_name()).catalog_id.empty();
   const absl::StatusOr<std::string> query =
@@ -99,6 +100,14 @@ absl::Status ShowStoredView(const Reading& reading, v1::Table& view) {
   ShowAsView({query.value_or("") + sql::CommentWithOriginal(stored->text.query), stored->text.database}, columns,
              reading.catalog, view);
   return absl::OkStatus();
+}
+
+std::optional<sql::QualifiedName> ViewRefusedForItsColumns(const absl::Status& error) {
+  absl::string_view name = error.message();
+  if (!absl::ConsumePrefix(&name, "GLUEPOT_LIMIT: The view ") || !absl::ConsumeSuffix(&name, kLacksColumns))
+    return std::nullopt;
+  const size_t dot = name.find('.');
+  return sql::QualifiedName{std::string(name.substr(0, dot)), std::string(name.substr(dot + 1))};
 }
 
 }  // namespace gluepot::athena

@@ -1,6 +1,8 @@
 // Views as Trino is shown them.
 #pragma once
 
+#include <optional>
+
 #include "absl/status/status.h"
 #include "absl/types/span.h"
 #include "gluepot/v1/table.pb.h"
@@ -22,5 +24,8 @@ absl::Status InvalidView(const v1::Table& view, const absl::Status& cause);
 
 // Makes one of Athena's views mean what its SQL means as a query.
 absl::Status ShowStoredView(const Reading& reading, v1::Table& view);
+
+// The view, if `error` is ShowStoredView's refusal of one whose columns are neither stored nor found.
+std::optional<sql::QualifiedName> ViewRefusedForItsColumns(const absl::Status& error);
 
 }  // namespace gluepot::athena

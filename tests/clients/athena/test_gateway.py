@@ -306,6 +306,28 @@ def test_the_information_schema_lists_each_table_and_view_as_it_is_stored(athena
     assert "Catalog 'dynamo' does not exist" in reason(athena, "SELECT count(*) FROM far")
 
 
+def test_the_information_schema_lists_views_that_are_stored_without_columns(athena, tables, glue, database):
+    tables.create("t", {"a": "int"})
+    tables.view("above", "SELECT b * 1.5 AS c FROM below", {})
+    tables.view("below", "SELECT a AS b FROM t", {})
+    where = f"WHERE table_schema = '{database}'"
+    columns = f"SELECT table_name, column_name, data_type FROM information_schema.columns {where}"
+    listed = [("above", "c", "double"), ("below", "b", "integer"), ("t", "a", "integer")]
+    assert athena.rows(f"{columns} ORDER BY 1") == listed
+    assert sorted(athena.rows(f"SELECT table_name FROM information_schema.views {where}")) == [("above",), ("below",)]
+
+    glue.create_database(DatabaseInput={"Name": "second"})
+    view = glue.get_table(DatabaseName=database, Name="below")["Table"]
+    kept = ("Name", "TableType", "StorageDescriptor", "ViewOriginalText", "Parameters")
+    glue.create_table(DatabaseName="second", TableInput={key: view[key] for key in kept if key in view})
+    everywhere = athena.rows("SELECT table_schema FROM information_schema.columns WHERE column_name = 'b'")
+    assert sorted(everywhere) == sorted([(database,), ("second",)])
+
+    tables.view("broken", "SELECT nothing FROM t", {})
+    assert f"{database}.broken'" in reason(athena, columns)
+    assert athena.rows(f"{columns} AND table_name = 'above'") == listed[:1]
+
+
 def test_a_description_or_a_comment_changes_nothing_that_is_read(athena, tables, glue, database):
     tables.create("csv", {"i": "int"}, {"f": b"3"}, serde=OPEN_CSV)
     tables.view("v", "SELECT i + 1 AS j FROM csv", {"j": "integer"})
