@@ -44,7 +44,7 @@ async function deltaColumns(table, api, route) {
     section(
       "Columns in Glue",
       glueColumns(table),
-      note(["Spark stores only a placeholder there, named ", code("col"), "."]),
+      note(["In Glue, Spark stores only a placeholder, named ", code("col"), "."]),
     ),
   ];
 }

@@ -33,8 +33,8 @@ import {
 const PAGE_SIZE = 25;
 const EXCERPT_LENGTH = 120;
 const VALUES_ARE_UNKNOWN =
-  "It had parameters, whose values Athena's API does not give back. So no condition on a ? is judged here, and it may " +
-  "have read far less. To explain it in full, write the values into the statement in Query.";
+  "It had parameters, and Athena's API does not give their values back, so it cannot be explained here. " +
+  "To explain it, write the values into the statement in Query.";
 /** The states in which an execution has ended. @type {Record<string, import("./widgets.js").Tone | undefined>} */
 const END_TONES = { SUCCEEDED: "good", FAILED: "bad", CANCELLED: "warning" };
 
@@ -112,6 +112,11 @@ async function explanationOf(execution, api, route) {
   }
   if (execution.SubstatementType === "PREPARE") return note("PREPARE is not a query.");
   const { text, values, isPrepared } = await statementOf(execution, api);
+  const prepared = isPrepared && [
+    note("Its prepared statement is now this:"),
+    h("pre", { class: "card statement" }, text),
+  ];
+  if (values.length === 0 && hasPlaceholders(text)) return [prepared, callout("plain", VALUES_ARE_UNKNOWN)];
   const reply = await api.call("Gluepot.ExplainScript", {
     Script: { Text: text },
     Parameters: values,
@@ -121,8 +126,7 @@ async function explanationOf(execution, api, route) {
   const [statement] = reply.Statements;
   if (statement.PassedOver) return note(statement.PassedOver);
   return [
-    isPrepared && [note("Its prepared statement is now this:"), h("pre", { class: "card statement" }, text)],
-    values.length === 0 && hasPlaceholders(text) && callout("warning", VALUES_ARE_UNKNOWN),
+    prepared,
     statement.Error
       ? callout("plain", `It cannot be explained now: ${statement.Error}`)
       : [note("This is what it would read of the tables as they are now."), scansOf(statement.Explanation, route)],
@@ -173,5 +177,5 @@ export async function executionsView(api, route) {
     return history.Queries.map((/** @type {Json} */ query) => query.QueryExecutionId + query.State).join();
   };
   const list = await live(states, () => executionGrid(history, api, route), api.signal);
-  return [heading([], "Executions", DDL_IS_UNLISTED), list];
+  return [heading([], "Executions"), list, note(DDL_IS_UNLISTED)];
 }

@@ -1,10 +1,10 @@
 // What the console can tell of a statement from its text alone.
 
-const QUOTED_OR_COMMENT = /'[^']*'|"[^"]*"|--.*|\/\*[^]*?(?:\*\/|$)/g;
+const QUOTED_OR_COMMENT = /'[^']*'|"[^"]*"|`[^`]*`|--.*|\/\*[^]*?(?:\*\/|$)/g;
 
 /** Text of the same length, with blanks for comments and underscores for what is quoted. @param {string} sql */
 const skeletonOf = (sql) =>
-  sql.replace(QUOTED_OR_COMMENT, (part) => (/^['"]/.test(part) ? "_" : " ").repeat(part.length));
+  sql.replace(QUOTED_OR_COMMENT, (part) => (/^['"`]/.test(part) ? "_" : " ").repeat(part.length));
 
 /** @param {string} sql */
 export const hasPlaceholders = (sql) => skeletonOf(sql).includes("?");

@@ -56,13 +56,12 @@ def test_an_execution_is_explained_with_its_values_or_says_that_they_are_unknown
 
     query = "SELECT a FROM db.t WHERE k IN (?, ?)"
     values = {"ExecutionParameters": ["'b'", "'c'"]}
-    assert look_at(query, **values) == (True, ["3 of 3 partitions"])
-    assert "at most" in console.text()
+    assert look_at(query, **values) == (True, [])
     assert look_at("SELECT a AS \"?\" /* ? */ FROM db.t WHERE k = 'a,?' -- ?") == (False, ["1 of 3 partitions"])
     assert look_at(f"PREPARE by_key FROM {query}") == (False, [])
     assert "PREPARE is not a query." in console.text()
     assert look_at("-- Two.\nexecute \"by_key\" using 'a,?', substr('abc', 2, 1)") == (False, ["2 of 3 partitions"])
-    assert look_at("EXECUTE by_key", **values) == (True, ["3 of 3 partitions"])
+    assert look_at("EXECUTE by_key", **values) == (True, [])
     athena.delete_prepared_statement(StatementName="by_key", WorkGroup="primary")
     console.page.reload()
     expect(console.page.get_by_role("alert")).to_contain_text("ResourceNotFoundException")
