@@ -1,4 +1,4 @@
-// The operation table. An operation is a message pair and an RPC in the .proto files, a handler, and a row here.
+// The operation table. An operation is a message pair and an RPC in the .proto files, a handler, and a row in rows/.
 #pragma once
 
 #include <optional>

@@ -163,7 +163,7 @@ def test_every_operation_that_can_name_a_link_is_covered(linked):
 def test_every_route_and_statement_is_covered():
     served = re.findall(r'\{"([A-Z]+)",\s+"([^"]+)"\},\s+(?!nullptr)\w', source("api/rest/endpoints.cc"))
     assert set(served) == rest_requests("link").keys()
-    athena = re.findall(r"AthenaRow<athena::(\w+)>", source("api/operations.cc"))
+    athena = re.findall(r"AthenaRow<athena::(\w+)>", source("api/rows/athena_rows.cc"))
     own_objects = "Quer|WorkGroup|Statement|DataCatalog|EngineVersion|Resource"
     assert {name for name in athena if not re.search(own_objects, name)} == athena_calls("link").keys()
     (kinds,) = re.findall(r"std::variant<([^>]*)>\s+action;", source("sql/ddl/statement.h"))
