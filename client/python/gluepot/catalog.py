@@ -8,14 +8,14 @@ import http.client
 import json
 import os
 import re
-import subprocess
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from botocore.config import Config
 
-from gluepot import access, guard, moto_bridge, programs, sandbox, spaces, sql_files
+from gluepot import access, guard, moto_bridge, sandbox, spaces, sql_files
+from gluepot.command import Command, options_of, target_of
 from gluepot.errors import GluepotError
 from gluepot.queries import Columns, Query, Rows, scripted_table
 from gluepot.results import CrawlResult, DriftResult, LintResult, Manifest, RepairResult, Reply, warnings_of_crawl
@@ -23,7 +23,6 @@ from gluepot.results import CrawlResult, DriftResult, LintResult, Manifest, Repa
 DEFAULT_ACCOUNT = "123456789012"
 DEFAULT_REGION = "us-east-1"
 _ACCOUNT = re.compile("[0-9]{12}")
-_REFUSAL = re.compile(r"^gluepot: (?P<code>\w+Exception): (?P<message>.*?)(?:\nhint: (?P<hint>.*))?\n\Z", re.M | re.S)
 
 FaultKind = Literal[
     "THROTTLE", "INTERNAL_ERROR", "CONFLICT", "DELAY", "ERROR_AFTER_WRITE", "QUOTA_EXCEEDED", "HOLD_INDEX", "HOLD_CRAWL"
@@ -57,6 +56,7 @@ class Call:
     warnings: tuple[str, ...] = ()
     next_page: bool = False
     left_out: int = 0  # The items that a listing hid from its caller.
+    catalog_id: str = ""  # The other account, if the call was for its catalog.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -132,11 +132,11 @@ class Catalog:
         return [snapshot["Name"] for snapshot in self._list("Gluepot.ListSnapshots", "Snapshots")]
 
     def export(self, path: str | os.PathLike[str]) -> None:
-        self._run("export", f"--output={os.fspath(path)}")
+        self._command().run("export", f"--output={os.fspath(path)}")
 
     def import_files(self, *paths: str | os.PathLike[str], replace: bool = False) -> None:
         """Each path is an export, which may be gzipped, a .sql file of Athena's DDL, or a folder of them."""
-        self._run("import", *["--replace"] * replace, *map(os.path.abspath, paths))
+        self._command().run("import", *["--replace"] * replace, *map(os.path.abspath, paths))
 
     def sql(self, text: str, *, database: str | None = None) -> list[str]:
         """Runs statements of Athena's, and returns their rows, with tabs between the values and NULL as "NULL"."""
@@ -205,7 +205,7 @@ class Catalog:
     def crawl(self, name: str) -> CrawlResult:
         """Runs the crawler, after any crawl that is running already, and waits. Raises if it fails or is stopped."""
         self._need_data_files("crawl")
-        return CrawlResult.of(json.loads(self._run("--format=json", "crawl", "--", name)))
+        return CrawlResult.of(json.loads(self._command().run("--format=json", "crawl", "--", name)))
 
     def repair(
         self,
@@ -218,8 +218,8 @@ class Catalog:
     ) -> RepairResult:
         """Registers the table's folders, as MSCK REPAIR TABLE does. Raises if a partition's folder cannot be read."""
         self._need_data_files("repair")
-        options = _options(drop_missing=drop_missing, allow_empty=allow_empty, dry_run=dry_run)
-        reply, failure = self._report("repair", _target(database, table), *options)
+        options = options_of(drop_missing=drop_missing, allow_empty=allow_empty, dry_run=dry_run)
+        reply, failure = self._command().report("repair", target_of(database, table), *options)
         if failure:
             raise GluepotError(" ".join([failure, *(each["Error"] for each in reply["Unreadable"])]))
         return RepairResult.of(reply)
@@ -235,14 +235,15 @@ class Catalog:
     ) -> Manifest:
         """The files that a query with that partition filter would read."""
         self._need_data_files("manifest")
-        options = _options(where=where, registered=registered, now=now)
-        reply, _ = self._report("manifest", _target(database, table), *options)  # The command fails for no files.
+        options = options_of(where=where, registered=registered, now=now)
+        # The command fails for no files.
+        reply, _ = self._command().report("manifest", target_of(database, table), *options)
         return Manifest.of(reply)
 
     def lint(self, database: str, table: str | None = None, *, now: datetime.date | None = None) -> LintResult:
         """What makes queries fail, or go silently slow or wrong, on the table or on any of the database."""
         self._need_data_files("lint")
-        reply, failure = self._report("lint", _target(database, table), *_options(now=now))
+        reply, failure = self._command().report("lint", target_of(database, table), *options_of(now=now))
         return LintResult.of(reply, table, failure)
 
     def drift(
@@ -260,8 +261,8 @@ class Catalog:
         if files:
             self._need_data_files("drift(files=True)")
         required = require if isinstance(require, str) else ",".join(require)
-        options = _options(files=files, require=required, where=where, registered=registered, now=now)
-        reply, failure = self._report("drift", _target(database, table), *options)
+        options = options_of(files=files, require=required, where=where, registered=registered, now=now)
+        reply, failure = self._command().report("drift", target_of(database, table), *options)
         return DriftResult.of(reply, table, failure)
 
     def add_fault(
@@ -435,48 +436,5 @@ class Catalog:
                 hint="Run this test on a server of its own, as pytest does by default.",
             )
 
-    def _command(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        options = [f"--endpoint={self.grpc_endpoint}", f"--account={self.account}", f"--region={self.region}"]
-        try:
-            program = programs.path_of(programs.CLI)
-        except GluepotError as missing:
-            name = next(word for word in arguments if not word.startswith("-"))
-            raise GluepotError(
-                f"This needs the command `gluepot {name}`, which is not installed.",
-                hint="Install the wheel that has the programs, or set GLUEPOT_BIN_DIR.",
-            ) from missing
-        command = [os.fspath(program), *options, *arguments]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
-
-    def _run(self, *arguments: str) -> str:
-        """Returns the command's output."""
-        done = self._command(*arguments)
-        if done.returncode != 0:
-            raise _error_of(done)
-        return done.stdout
-
-    def _report(self, *arguments: str) -> tuple[Reply, str]:
-        """The command's JSON, and why it failed if it did. Raises if it did not get as far as a whole document."""
-        done = self._command("--format=json", *arguments)
-        try:
-            return json.loads(done.stdout), str(_error_of(done)) if done.returncode != 0 else ""
-        except json.JSONDecodeError:
-            raise _error_of(done) from None
-
-
-def _error_of(done: subprocess.CompletedProcess[str]) -> GluepotError:
-    if refusal := _REFUSAL.search(done.stderr):
-        return GluepotError(refusal["message"], refusal["code"], refusal["hint"] or "")
-    return GluepotError(done.stderr.strip() or f"gluepot ended with the code {done.returncode}.")
-
-
-def _target(database: str, table: str | None) -> str:
-    """As the command takes DB.TABLE. The quotes let the database's name hold a dot."""
-    return f'"{database}"' if table is None else f'"{database}".{table}'
-
-
-def _options(**values: str | bool | datetime.date | None) -> Iterator[str]:
-    for name, value in values.items():
-        option = "--" + name.replace("_", "-")
-        if value:
-            yield option if value is True else f"{option}={value}"
+    def _command(self) -> Command:
+        return Command(self.grpc_endpoint, self.account, self.region)

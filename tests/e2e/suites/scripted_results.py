@@ -232,7 +232,7 @@ def test_a_space_has_its_own():
 
 def test_the_command_scripts_and_prints_every_page(scripted, tmp_path):
     def gluepot(*arguments):
-        return scripted._run(*arguments)
+        return scripted._command().run(*arguments)
 
     (tmp_path / "rows.csv").write_text('id:bigint,name\n0,\\N\n1,"a,b"\n' + "".join(f"{i},x\n" for i in range(2, 2500)))
     gluepot("result", "add", "FROM orders", "--rows", str(tmp_path / "rows.csv"))
