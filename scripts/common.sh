@@ -25,6 +25,12 @@ die() {
   exit 1
 }
 
+# A script whose program has a help of its own sets passes_help_on.
+if [[ ${1-} =~ ^(-h|--help)$ && -z ${passes_help_on-} ]]; then
+  sed -n '2,/^$/s/^# //p' "$0"
+  exit
+fi
+
 has() { command -v "$1" >/dev/null; }
 
 dependencies='' # Not chosen yet.
