@@ -1,15 +1,38 @@
 #include "server/lake/file_lists.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "proto/glue_error.h"
 #include "proto/status_macros.h"
+#include "proto/support/utf8.h"
 #include "server/sql/places.h"
 #include "server/sql/query/planner_limits.h"
+#include "server/sql/tokens.h"
 
 namespace gluepot::lake {
+namespace {
+
+// The error is about a query whose second line starts the condition. As for a filter, the hint counts characters.
+absl::Status ErrorInCondition(absl::string_view condition, const absl::Status& error) {
+  const auto [place, message] = sql::PlacedErrorOf(error);
+  std::string hint = Hint(error);
+  if (sql::Tokens(condition, sql::Dialect::kTrino).Peek().Is("WHERE"))
+    hint = "leave out WHERE; a filter is only the condition.";
+  if (place.line > 1) {
+    const std::vector<absl::string_view> lines = absl::StrSplit(condition, '\n');
+    int64_t character = place.column;
+    for (const absl::string_view line : absl::MakeSpan(lines).subspan(0, place.line - 2))
+      character += 1 + std::ranges::count_if(line, std::not_fn(IsContinuationByte));
+    hint = absl::StrCat("At character ", character, hint.empty() ? "." : ": ", hint);
+  }
+  return GlueError(kInvalidInput, "In the condition: " + message, hint);
+}
+
+}  // namespace
 
 sql::TableShape ShapeOfList(const table_formats::FileList& list) {
   const table_formats::FileList::Description& table = list.description();
@@ -49,12 +72,8 @@ absl::StatusOr<std::vector<table_formats::SpecStages>> WalkFilesWhere(table_form
   if (absl::StripAsciiWhitespace(condition).empty()) return list.Walk(query, std::nullopt, visit);
   const auto find = [&](const auto&) -> absl::StatusOr<sql::TableShape> { return ShapeOfList(list); };
   const absl::StatusOr<sql::Plan> planned =
-      sql::PlanQuery(absl::StrCat("SELECT * FROM t WHERE ", condition), "default", now, find);
-  // The error's place is in a query that the user did not write.
-  if (!planned.ok()) {
-    return GlueError(kInvalidInput, "In the condition: " + sql::PlacedErrorOf(planned.status()).message,
-                     Hint(planned.status()));
-  }
+      sql::PlanQuery(absl::StrCat("SELECT * FROM t WHERE\n", condition), "default", now, find);
+  if (!planned.ok()) return ErrorInCondition(condition, planned.status());
   const sql::Plan& plan = *planned;
   if (plan.scans.size() != 1) return GlueError(kInvalidInput, "The condition may not read a table.");
   const std::vector<sql::TermDomains> terms = DomainsOfTerms(list, plan, 0);

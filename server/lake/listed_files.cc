@@ -15,6 +15,7 @@
 #include "server/catalog/governor.h"
 #include "server/catalog/listing.h"
 #include "server/filter/key_type.h"
+#include "server/filter/value.h"
 #include "server/lake/file_lists.h"
 #include "server/lake/table_format.h"
 #include "storage/stable_hash.h"
@@ -78,6 +79,25 @@ struct FilePartitionSums {
   absl::int128 bytes = 0;
   std::optional<absl::int128> rows = 0;
 };
+
+using FilePartitions = std::map<std::pair<int, table_formats::PartitionValues>, FilePartitionSums>;
+
+// By spec, and then by values, with whole numbers in their own order.
+std::vector<const FilePartitions::value_type*> InListedOrder(const FilePartitions& partitions) {
+  using Rank = std::pair<std::optional<int64_t>, std::optional<absl::string_view>>;
+  std::map<std::pair<int, std::vector<Rank>>, const FilePartitions::value_type*> ranked;
+  for (const FilePartitions::value_type& partition : partitions) {
+    std::vector<Rank> ranks;
+    ranks.reserve(partition.first.second.size());
+    for (const std::optional<std::string>& value : partition.first.second)
+      ranks.emplace_back(value ? filter::ParseInteger(*value) : std::nullopt, value);
+    ranked.emplace(std::pair(partition.first.first, std::move(ranks)), &partition);
+  }
+  std::vector<const FilePartitions::value_type*> listed;
+  listed.reserve(ranked.size());
+  for (const auto& entry : ranked) listed.push_back(entry.second);
+  return listed;
+}
 
 }  // namespace
 
@@ -146,7 +166,7 @@ absl::StatusOr<v1::ListFilePartitionsResponse> ListFilePartitions(const catalog:
   ASSIGN_OR_RETURN(
       const PlaceInListing place,
       PlaceInListing::Of(*list, choice, "partitions of " + view.table.name.ToString(), request.next_token()));
-  std::map<std::pair<int, table_formats::PartitionValues>, FilePartitionSums> partitions;
+  FilePartitions partitions;
   const auto add = [&](const table_formats::ListedFile& file) {
     if (!file.is_delete) partitions[{file.spec->id, *file.values}].Add(file);
     return absl::OkStatus();
@@ -159,7 +179,8 @@ absl::StatusOr<v1::ListFilePartitionsResponse> ListFilePartitions(const catalog:
   const int limit = catalog::PageSize(request, kFilePartitionsPerPage);
   int64_t position = 0;
   size_t bytes = 0;
-  for (const auto& [key, sums] : partitions) {
+  for (const FilePartitions::value_type* listed : InListedOrder(partitions)) {
+    const auto& [key, sums] = *listed;
     if (position++ < place.position) continue;
     if (response.partitions_size() == limit || bytes > catalog::kReplyBytes) {
       response.set_next_token(place.TokenAt(position - 1));

@@ -80,6 +80,22 @@ def test_partitions_have_files_and_rows(cli, files):
     assert "In the condition: Column 'absent'" in cli("partitions", "lake.t", "--where", "absent = 1").stderr
 
 
+@pytest.mark.parametrize(
+    ("where", "hint"),
+    [("where id = 1", "At character 1: leave out WHERE"), ("region = 'é'\nAND absent = 1", "At character 18")],
+)
+def test_a_mistake_in_the_condition_has_its_place(cli, iceberg, where, hint):
+    assert hint in cli("partitions", "lake.t", "--where", where).stderr
+
+
+def test_whole_numbers_are_listed_in_their_own_order(cli, iceberg):
+    with iceberg.update_spec() as spec:
+        spec.remove_field("region").add_identity("id")
+    iceberg.overwrite(ROWS.set_column(0, "id", pa.array([10, 2, -1], pa.int32())))
+    listing = report(cli, "partitions")
+    assert (listing["Keys"], [each["Values"] for each in listing["Partitions"]]) == (["id"], [["-1"], ["2"], ["10"]])
+
+
 def test_pages_hold_everything_once(catalog, files):
     def pages(operation, **request):
         request |= {"DatabaseName": "lake", "TableName": "t", "MaxResults": 1}
