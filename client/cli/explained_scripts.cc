@@ -32,7 +32,7 @@ RankedQuery RankQuery(const v1::ExplainedStatement& statement, CheckQuery check)
   const bool fails = !check(query).ok();
   return {{false, fails, severity, query.data_scanned_in_bytes()},
           {statement.place(), fails ? "failed" : "ok", ScannedBytesText(query),
-           findings.empty() ? "nothing to narrow" : absl::StrJoin(findings, ", ")}};
+           findings.empty() ? "no finding" : absl::StrJoin(findings, ", ")}};
 }
 
 }  // namespace

@@ -37,9 +37,10 @@ absl::StatusOr<Operation> FindOperation(absl::string_view name) {
     if (operation.name == name) return operation;
   }
   const Choices names = OperationChoices({}, name);
-  return WithSuggestion(GlueError(kNotImplemented, absl::StrCat("gluepot has no operation ", name),
-                                  absl::StrCat("It has: ", absl::StrJoin(names, ", "))),
-                        name, names);
+  return WithSuggestion(
+      GlueError(kNotImplemented, absl::StrCat("gluepot has no operation ", name, " that `call` can make"),
+                absl::StrCat("Athena's and Lake Formation's need an AWS client. It has: ", absl::StrJoin(names, ", "))),
+      name, names);
 }
 
 absl::StatusOr<std::string> ReadRequest(const Invocation& invocation) {
@@ -66,7 +67,7 @@ absl::Status Call(const Invocation& invocation) {
 Command CallCommand() {
   return {
       .name = "call",
-      .summary = "Call any operation with Glue's JSON, and print the reply",
+      .summary = "Call an operation of Glue's or gluepot's with JSON, and print the reply",
       .examples = {R"(gluepot call CreateDatabase '{"DatabaseInput": {"Name": "sales"}}')",
                    "gluepot call CreateTable @table.json"},
       .arguments = {kOperation, kRequest},

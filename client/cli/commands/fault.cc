@@ -110,7 +110,7 @@ absl::Status SetAwkward(const Invocation& invocation) {
 Command FaultCommand() {
   const Command add{
       .name = "add",
-      .summary = "Have matching Glue or Athena calls fail or wait",
+      .summary = "Have matching Glue, Athena or Lake Formation calls fail or wait",
       .examples = {"gluepot fault add throttle --operation GetPartitions --count 2",
                    "gluepot fault add conflict --table analytics.orders --share 0.25 --seed 7"},
       .arguments = {kKind, kOperationOption, kDatabaseOption, kTable, kCount, kShare, kSeed, kDelay},

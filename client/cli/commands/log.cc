@@ -23,6 +23,8 @@ constexpr std::chrono::milliseconds kFollowInterval(100);
 
 std::string Detail(const v1::LoggedCall& call) {
   std::string detail = call.has_expression() ? absl::StrCat("where ", call.expression(), ": ") : "";
+  if (call.has_catalog_id())
+    detail.insert(0, absl::StrCat("in the catalog of ", call.catalog_id(), detail.empty() ? " " : ", "));
   if (call.has_access()) {
     absl::StrAppend(&detail, call.access(), call.has_index_name() ? " " : "", call.index_name(), ", examined ",
                     call.examined(), ", returned ", call.returned(), call.glue_would_scan() ? "; Glue would scan" : "");
@@ -131,7 +133,7 @@ absl::Status Log(const Invocation& invocation) {
 Command LogCommand() {
   return {
       .name = "log",
-      .summary = "Show the catalog's latest Glue and Athena calls, oldest first",
+      .summary = "Show the catalog's latest Glue, Athena and Lake Formation calls, oldest first",
       .examples = {"gluepot log --last 20", "gluepot log --follow", "gluepot log --clear"},
       .arguments = {kLast, kFollow, kClear},
       .run = Log,
