@@ -58,7 +58,7 @@ aids::PolicyGuard GuardOf(Backend& backend, const aids::AccessPolicy* policy, co
   const std::optional<calls::Traits>& traits = operation.traits;
   const calls::Effect effect = traits ? traits->effect : calls::Effect::kReads;
   aids::Needs needs =
-      traits ? aids::NeedsOf(*traits, subject, request) : aids::Needs{.actions = operation.table_actions(request)};
+      traits ? aids::NeedsOf(*traits, subject, request) : aids::Needs{.actions = operation.needs(request).actions};
   const auto kind_of = [service = needs.service](absl::string_view type) { return glue::KindInArn(service, type); };
   return {aids::FactsOf(policy, call, effect, request, kind_of), std::move(needs), call.caller,
           backend.resource_policies};

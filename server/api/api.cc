@@ -118,11 +118,9 @@ absl::Status Abridged(const absl::Status& error) {
   return files::IsNoStore(error) ? files::AsNoStore(abridged) : abridged;
 }
 
-// One of our own operations needs as much as the Glue calls that it stands for.
 catalog::Need NeedOf(const Operation& operation, const pb::Message& request) {
   if (operation.traits) return calls::NeedOf(*operation.traits);
-  const bool writes = absl::c_linear_search(operation.table_actions(request), "BatchCreatePartition");
-  return {catalog::Need::On::kTable, writes ? "ALTER" : catalog::kDescribe};
+  return {catalog::Need::On::kTable, operation.needs(request).permission};
 }
 
 using Handler = absl::FunctionRef<absl::StatusOr<catalog::Reply>(Backend&, const catalog::Call&, pb::Message&)>;
@@ -152,7 +150,10 @@ absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operatio
     pb::Arena arena;
     ASSIGN_OR_RETURN(pb::Message* const request, ReadRequest(operation, bytes, arena, logged.subject, call));
     RETURN_IF_ERROR(backend.seed.FillIfNew(call));
-    const auto run = [&] { return handler(backend, call, *request); };
+    const auto run = [&] {
+      backend.warnings.KeepBefore(call, operation.deletes);
+      return handler(backend, call, *request);
+    };
 
     // Authorize.
     RETURN_IF_ERROR(EnterCatalog(call, operation, *request, at_work));
@@ -170,11 +171,9 @@ absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operatio
     const bool is_awkward = operation.IsOf(calls::kGlueService) && (seed || aids::ContinuesAwkwardListing(*request));
 
     // Run.
-    auto doomed = backend.warnings.OpenDoomed(call, traits, subject);
     ASSIGN_OR_RETURN(
         catalog::Reply result,
         is_awkward ? aids::RunAwkwardly(method, traits, at_work, subject, *request, seed.value_or(0), run) : run());
-    backend.warnings.Keep(at_work, std::move(doomed));
     if (meets_faults) RETURN_IF_ERROR(aids::StrikeAfter(backend.faults, call, traits, subject));
     RETURN_IF_ERROR(guard->HideForbidden(subject.database, traits, *method.output_type(), result));
     return result;

@@ -8,11 +8,18 @@
 #include "server/api/api.h"
 #include "server/calls/subject.h"
 #include "server/catalog/catalog.h"
+#include "server/catalog/governor.h"
 #include "server/catalog/reply.h"
 
 namespace gluepot::api {
 
 struct Backend;
+
+// What one of our own operations needs on each table that it opens: as much as the Glue calls that it stands for.
+struct ToolNeeds {
+  aids::Actions actions;
+  absl::string_view permission = catalog::kDescribe;  // Of Lake Formation's.
+};
 
 struct Operation {
   bool IsOf(absl::string_view service) const { return traits && traits->service == service; }
@@ -26,8 +33,9 @@ struct Operation {
   // Takes a request made from the prototype.
   absl::StatusOr<catalog::Reply> (*run)(Backend& backend, const catalog::Call& call,
                                         google::protobuf::Message& request);
-  // Only ours have it: what a policy must allow on each table that the call opens.
-  aids::Actions (*table_actions)(const google::protobuf::Message& request) = nullptr;
+  // Only ours have it.
+  ToolNeeds (*needs)(const google::protobuf::Message& request) = nullptr;
+  calls::Deletes deletes = calls::Deletes::kNothing;
   RestRoute route;
 };
 

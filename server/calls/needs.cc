@@ -17,7 +17,7 @@ catalog::Need NeedOf(const Traits& traits) {
       return {kDatabase, "DROP"};
     case Scope::kTable:
       if (operation == "CreateTable") return {kDatabase, "CREATE_TABLE"};
-      if (operation == "DeleteTable" || operation == "BatchDeleteTable") return {kTable, "DROP"};
+      if (traits.deletes == Deletes::kTables) return {kTable, "DROP"};
       return {kTable, permission};
     default:
       if (operation == "BatchGetTableOptimizer") return {kTable, permission};

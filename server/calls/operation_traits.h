@@ -52,6 +52,9 @@ enum class Order { kAny, kFixed, kIfSortCriteria };
 // What an operation starts, which a fault can keep from finishing.
 enum class Starts { kNothing, kIndex, kCrawl };
 
+// The most that an operation can delete.
+enum class Deletes { kNothing, kPartitions, kTables };
+
 struct Traits {
   // In faults and logs: GetDatabase for Glue's, and athena:GetDatabase for another service's.
   std::string Name() const {
@@ -69,6 +72,7 @@ struct Traits {
   absl::string_view action_instead;  // If the IAM action is not the operation's name.
   absl::string_view action_too;
   Starts starts = Starts::kNothing;
+  Deletes deletes = Deletes::kNothing;
   absl::string_view quota;          // What it adds to, as Glue names it, if that can be used up.
   bool batches_partitions = false;  // Its request is a BatchCreatePartitionRequest.
   // Gives the ends of the ARNs that a request is about.

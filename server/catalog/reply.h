@@ -18,7 +18,9 @@ struct ScanReport {
   int64_t returned = 0;
   bool glue_would_scan = false;
   bool is_next_page = false;
-  std::vector<std::string> warnings;  // Only for a first page that matched nothing.
+  // The table's id, if the filter could get a warning.
+  std::optional<uint64_t> table_to_sample;
+  std::vector<std::string> warnings;  // Those that are known so far.
 };
 
 // An encoded response, with what the logs say of it.

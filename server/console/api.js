@@ -46,7 +46,7 @@ export class Api {
    * @param {string} target @param {Json} request @param {string} member @returns {AsyncGenerator<Json>}
    */
   async *list(target, request, member) {
-    let token;
+    let token = request.NextToken;
     do {
       const reply = await this.call(target, { ...request, NextToken: token });
       yield* reply[member] ?? [];

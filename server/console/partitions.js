@@ -3,7 +3,7 @@
 import { Refusal } from "./api.js";
 import { h } from "./dom.js";
 import { mistakeInFilter } from "./mistakes.js";
-import { pageOfLongListing } from "./pages.js";
+import { pageOf, wantedPage } from "./pages.js";
 import { planPicture } from "./plan.js";
 import { pruningPicture } from "./pruning.js";
 import { go, tableOf, urlWith } from "./route.js";
@@ -82,6 +82,32 @@ function viewSwitch(isProjected, route) {
   );
 }
 
+/** @param {Api} api @param {Json} request @param {boolean} isProjected */
+function listPartitions(api, request, isProjected) {
+  const target = isProjected ? "Gluepot.ProjectPartitions" : "AWSGlue.GetPartitions";
+  return api.list(target, { ...request, ExcludeColumnSchema: true }, "Partitions");
+}
+
+/**
+ * The page that the route names, or the last one. The server passes the partitions before it, and sends none of them.
+ * @param {Api} api @param {Json} query @param {boolean} isProjected @param {Route} route
+ */
+async function pageOfPartitions(api, query, isProjected, route) {
+  /** @param {number} number @param {string} [token] */
+  const pageFrom = (number, token) => {
+    const listing = listPartitions(api, { ...query, MaxResults: PAGE_SIZE + 1, NextToken: token }, isProjected);
+    return pageOf(listing, PAGE_SIZE, route, number);
+  };
+  for (let number = wantedPage(route); number > 1;) {
+    const before = Math.min(PAGE_SIZE * (number - 1), Number.MAX_SAFE_INTEGER);
+    const reply = await api.call("Gluepot.SkipPartitions", { ...query, Projected: isProjected, Count: before });
+    const page = reply.NextToken && (await pageFrom(number, reply.NextToken));
+    if (page && page.items.length > 0) return page;
+    number = Math.ceil(reply.Skipped / PAGE_SIZE);
+  }
+  return pageFrom(1);
+}
+
 /** @param {Json} table @param {Api} api @param {Route} route */
 export async function partitionsTab(table, api, route) {
   /** @type {Json[]} */
@@ -92,15 +118,13 @@ export async function partitionsTab(table, api, route) {
   const isProjected = hasProjection(table) && !route.query.registered;
   const form = [hasProjection(table) && viewSwitch(isProjected, route), filterForm(keys, route)];
   try {
-    const target = isProjected ? "Gluepot.ProjectPartitions" : "AWSGlue.GetPartitions";
-    const request = { ...query, ExcludeColumnSchema: true };
-    const { items, pager } = await pageOfLongListing(api, target, request, "Partitions", PAGE_SIZE, route);
+    const { items, pager } = await pageOfPartitions(api, query, isProjected, route);
     // The plan counts every match, so on a large table it comes later than the page.
     const explained = api.call("Gluepot.ExplainPartitions", { ...query, Registered: !isProjected });
     const plan = later("Counting…", explained.then(planPicture));
     /** @param {string} expression */
     const list = (expression) =>
-      api.list(target, { ...request, Expression: expression, MaxResults: MOST_PER_CALL }, "Partitions");
+      listPartitions(api, { ...query, Expression: expression, MaxResults: MOST_PER_CALL }, isProjected);
     const drawn = explained.then(
       (reply) => pruningPicture(keys[0].Name, reply, list, api, route),
       () => null,

@@ -90,7 +90,7 @@ async function versionView(api, route) {
       ["Id", code(version.SchemaVersionId)],
       ["Created", timeOf(version.CreatedTime)],
     ]),
-    version.Status === "FAILURE" && section("Why it failed", whyItFailed(api, version.SchemaVersionId)),
+    version.Status === "FAILURE" && section("Why it failed", await whyItFailed(api, version.SchemaVersionId)),
     parameterSection("Metadata", Object.fromEntries(pairs)),
     section("Definition", h("pre", { class: "card" }, indented(version.SchemaDefinition))),
   ];

@@ -18,8 +18,9 @@ namespace {
 
 using storage::Family;
 
-// The log looks at far more, but by the time that it is read the partitions may have gone.
-constexpr int kSampledForNoMatch = 32;
+// The log looks at far more, but later. By then a table in another catalog may be out of its reach, and an
+// update may have changed what a filter missed.
+constexpr int kSampledAtOnce = 32;
 
 // The matches of one page, in one buffer.
 class PageMatches {
@@ -93,6 +94,10 @@ absl::StatusOr<partitions::Segment> SegmentOf(const v1::GetPartitionsRequest& re
   return GlueError(
       kInvalidInput, "SegmentNumber must be less than TotalSegments",
       absl::StrCat("With ", segment.total, " segments the numbers run from 0 to ", segment.total - 1, "."));
+}
+
+bool IsElsewhere(const catalog::Caller& owner, const catalog::Caller& caller) {
+  return owner.account != caller.OwnAccount() || owner.region != caller.region;
 }
 
 // All that decides which partitions a listing holds, and in what order.
@@ -194,15 +199,34 @@ absl::StatusOr<catalog::Reply> GetPartitions(const catalog::Call& call, v1::GetP
                              .returned = static_cast<int64_t>(fetched.handled),
                              .glue_would_scan = !filter::PlanAsGlue(query.filter(), query.indexes()).index_name,
                              .is_next_page = !request.next_token().empty()};
-  if (ids.empty() && !report.is_next_page && filter::MayWarn(query.filter())) {
+  if (filter::MayWarn(query.filter())) report.table_to_sample = table.owner.table;
+  if (report.table_to_sample && !report.is_next_page &&
+      (ids.empty() || IsElsewhere(transaction.caller(), call.caller))) {
     const auto stored =
-        partitions::SampleValues(transaction.view(), table, filter::SampleNeeds(query.filter()), kSampledForNoMatch);
+        partitions::SampleValues(transaction.view(), table, filter::SampleNeeds(query.filter()), kSampledAtOnce);
     report.warnings = filter::FindWarnings(query.filter(), stored.value_or(partitions::ValuesByKey()));
   }
   if (fetched.handled < ids.size()) scan.resume_at = matches.Entry(fetched.handled);
   const std::string token =
       scan.resume_at ? catalog::EncodePageToken(listing, {*scan.resume_at, query.index_id()}) : "";
   return catalog::Reply{page.Finish<v1::GetPartitionsResponse>(token).bytes, std::move(report)};
+}
+
+absl::StatusOr<v1::SkipPartitionsResponse> SkipRegistered(const catalog::Call& call,
+                                                          const v1::SkipPartitionsRequest& request) {
+  ASSIGN_OR_RETURN(const catalog::OpenTable open,
+                   catalog::ReadTable(call, catalog::TableOf(request), catalog::TableLink::kFollowIfFirst));
+  ASSIGN_OR_RETURN(const auto query, partitions::PartitionQuery::Plan(open.table, request.expression()));
+  const auto pass = [](absl::string_view, absl::string_view) {};
+  ASSIGN_OR_RETURN(const partitions::ScanResult scan,
+                   query.Scan(open.transaction.view(), {.max_matches = request.count()}, call.caller_gone, pass));
+  v1::SkipPartitionsResponse response;
+  response.set_skipped(scan.matched);
+  if (scan.resume_at) {
+    const std::string listing = ListingIdentity(open.table, request.expression(), {});
+    response.set_next_token(catalog::EncodePageToken(listing, {*scan.resume_at, query.index_id()}));
+  }
+  return response;
 }
 
 }  // namespace gluepot::glue

@@ -2,10 +2,16 @@
 
 #include "server/catalog/errors.h"
 #include "server/catalog/listing.h"
+#include "server/glue/partition_reads.h"
 #include "server/lake/partition_walk.h"
 #include "server/projection/projection.h"
 
 namespace gluepot::lake {
+namespace {
+
+constexpr absl::string_view kProjectedListing = "partitions";
+
+}  // namespace
 
 absl::StatusOr<v1::ProjectPartitionsResponse> ProjectPartitions(const catalog::Call& call,
                                                                 v1::ProjectPartitionsRequest& request) {
@@ -24,7 +30,25 @@ absl::StatusOr<v1::ProjectPartitionsResponse> ProjectPartitions(const catalog::C
     return std::nullopt;
   };
   const PartitionChoice choice{.expression = request.expression(), .now = NowOf(request), .as_one_scan = false};
-  ASSIGN_OR_RETURN(std::string token, WalkPartitions(call, view, choice, "partitions", request.next_token(), add));
+  ASSIGN_OR_RETURN(std::string token, WalkPartitions(call, view, choice, kProjectedListing, request.next_token(), add));
+  if (!token.empty()) response.set_next_token(std::move(token));
+  return response;
+}
+
+absl::StatusOr<v1::SkipPartitionsResponse> SkipPartitions(const catalog::Call& call,
+                                                          v1::SkipPartitionsRequest& request) {
+  if (!request.projected()) return glue::SkipRegistered(call, request);
+  ASSIGN_OR_RETURN(const catalog::TableView view, catalog::TableView::Read(call, catalog::TableOf(request)));
+  v1::SkipPartitionsResponse response;
+  response.set_skipped(0);
+  if (!projection::IsProjected(view.definition)) return response;
+  const auto pass = [&](const v1::Partition&, absl::string_view) -> Pause {
+    if (response.skipped() == request.count()) return "";
+    response.set_skipped(response.skipped() + 1);
+    return std::nullopt;
+  };
+  const PartitionChoice choice{.expression = request.expression(), .now = absl::Now(), .as_one_scan = false};
+  ASSIGN_OR_RETURN(std::string token, WalkPartitions(call, view, choice, kProjectedListing, "", pass));
   if (!token.empty()) response.set_next_token(std::move(token));
   return response;
 }

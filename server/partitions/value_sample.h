@@ -10,9 +10,11 @@ namespace gluepot::partitions {
 
 using ValuesByKey = std::vector<std::vector<std::string>>;
 
+inline constexpr int kSampledPartitions = 100'000;
+
 // Distinct stored values of the keys, as far as they are needed, from at most that many partitions. On a large table it
 // skips ahead, so that the first key's values vary too.
 absl::StatusOr<ValuesByKey> SampleValues(const storage::View& view, const catalog::Table& table,
-                                         filter::SampleNeeds needs, int partitions = 100'000);
+                                         filter::SampleNeeds needs, int partitions = kSampledPartitions);
 
 }  // namespace gluepot::partitions

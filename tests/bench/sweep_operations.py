@@ -237,6 +237,7 @@ ADMIN = [
     Entry(admin("CheckCatalogs"), grows=True),
     Entry(admin("RepairTable", **USUAL.where), grows=True),
     Entry(admin("ProjectPartitions", **PROJECTED.where, MaxResults=100), 100),
+    Entry(admin("SkipPartitions", **USUAL.where, Count=100)),
     Entry(admin("ListDataFiles", **USUAL.where, Expression=USUAL.filter), len(USUAL.keys) + USUAL.matches),
     Entry(admin("FindDrift", **USUAL.where), grows=True),
     Entry(admin("LintTable", **USUAL.where), grows=True),

@@ -1,6 +1,6 @@
 """The sweep's entries for the Schema Registry. Each makes what it needs, and removes it."""
 
-from servers import glue
+from servers import admin, glue
 from sweep_entry import Entry
 
 REGISTRY = {"RegistryId": {"RegistryName": "new_$n"}}
@@ -35,6 +35,7 @@ _ENTRIES = [
     on_schema(glue("DeleteSchema", **SCHEMA)),
     on_schema(REGISTER),
     on_schema(glue("GetSchemaVersion", **VERSION)),
+    on_schema(admin("ExplainSchemaVersion", **VERSION)),
     on_schema(glue("GetSchemaByDefinition", **SCHEMA, SchemaDefinition=AVRO["SchemaDefinition"])),
     on_schema(glue("ListSchemaVersions", **SCHEMA), items=1),
     on_schema(glue("DeleteSchemaVersions", **SCHEMA, Versions="2"), REGISTER),

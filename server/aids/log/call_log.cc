@@ -48,7 +48,11 @@ void LogCall(RequestLog* requests, const catalog::Caller& caller, LoggedCall cal
   }
   if (requests == nullptr || caller.observer) return;
   // As in CloudTrail, both accounts see a guest's call.
-  if (!caller.guest_account.empty()) requests->Record(caller.In(caller.guest_account, caller.region), call);
+  if (!caller.guest_account.empty()) {
+    LoggedCall as_guest = call;
+    as_guest.host_account = caller.account;
+    requests->Record(caller.In(caller.guest_account, caller.region), std::move(as_guest));
+  }
   requests->Record(caller, std::move(call));
 }
 

@@ -18,6 +18,7 @@ void Describe(const LoggedCall& call, v1::LoggedCall& described) {
   described.set_outcome(call.exception.empty() ? "OK" : call.exception);
   if (!call.message.empty()) described.set_message(call.message);
   if (!call.hint.empty()) described.set_hint(call.hint);
+  if (!call.host_account.empty()) described.set_catalog_id(call.host_account);
   if (call.left_out > 0) described.set_left_out(call.left_out);
   if (!call.scan) return;
   described.set_access(std::string(call.scan->access));

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "proto/support/utf8.h"
+#include "server/catalog/names.h"
 
 namespace gluepot::aids {
 namespace {
@@ -42,6 +43,11 @@ size_t Weight(const LoggedCall& call) {
 }
 
 }  // namespace
+
+std::optional<FilteredTable> TableToSample(const LoggedCall& call) {
+  if (!call.scan || call.scan->is_next_page || !call.scan->table_to_sample) return std::nullopt;
+  return FilteredTable{FoldName(call.subject.database), FoldName(call.subject.table), *call.scan->table_to_sample};
+}
 
 RequestLog::Logs::iterator RequestLog::FindOrAdd(const catalog::Caller& caller) {
   const std::string catalog = caller.CatalogKey();
@@ -99,25 +105,33 @@ RequestLog::Excerpt RequestLog::Newest(const catalog::Caller& caller, size_t cou
   return {{log.calls.end() - taken, log.calls.end()}, log.next_sequence - taken, log.dropped};
 }
 
-void RequestLog::ForEach(const catalog::Caller& caller, absl::FunctionRef<void(int64_t, const LoggedCall&)> visit) {
+FiltersByTable RequestLog::TakeFilters(const catalog::Caller& caller, calls::Deletes deletes) {
   const std::lock_guard lock(mutex_);
   const auto found = by_catalog_.find(caller.CatalogKey());
-  if (found == by_catalog_.end()) return;
-  int64_t sequence = found->second->FirstSequence();
-  for (const LoggedCall& call : found->second->calls) visit(sequence++, call);
+  if (found == by_catalog_.end()) return {};
+  Log& log = *found->second;
+  const bool deletes_tables = deletes == calls::Deletes::kTables;
+  const int64_t first = std::max(log.FirstSequence(), deletes_tables ? log.untaken_for_tables : log.untaken);
+  log.untaken = log.next_sequence;
+  if (deletes_tables) log.untaken_for_tables = log.next_sequence;
+  FiltersByTable filters;
+  for (int64_t sequence = first; sequence < log.next_sequence; ++sequence) {
+    const LoggedCall& call = log.calls[sequence - log.FirstSequence()];
+    if (const auto table = TableToSample(call)) filters[*table].push_back({sequence, call.subject.expression});
+  }
+  return filters;
 }
 
-void RequestLog::SetFinalWarnings(const catalog::Caller& caller, int64_t sequence, std::vector<std::string> warnings) {
+void RequestLog::KeepWarnings(const catalog::Caller& caller, int64_t sequence, std::vector<std::string> warnings) {
   const std::lock_guard lock(mutex_);
   const auto found = by_catalog_.find(caller.CatalogKey());
   if (found == by_catalog_.end()) return;
   Log& log = *found->second;
   if (sequence < log.FirstSequence() || sequence >= log.next_sequence) return;
   LoggedCall& call = log.calls[sequence - log.FirstSequence()];
-  if (!call.scan) return;
+  if (!call.scan || call.scan->warnings.size() > warnings.size()) return;
   const size_t before = Weight(call);
-  if (!warnings.empty()) call.scan->warnings = std::move(warnings);
-  call.has_final_warnings = true;
+  call.scan->warnings = std::move(warnings);
   const size_t after = Weight(call);
   log.bytes = log.bytes - before + after;
   bytes_ = bytes_ - before + after;

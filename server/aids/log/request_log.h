@@ -4,14 +4,15 @@
 #include <cstdint>
 #include <deque>
 #include <list>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/functional/function_ref.h"
 #include "absl/time/time.h"
+#include "server/calls/operation_traits.h"
 #include "server/calls/subject.h"
 #include "server/catalog/caller.h"
 #include "server/catalog/limits.h"
@@ -36,8 +37,26 @@ struct LoggedCall {
   std::optional<catalog::ScanReport> scan;
   int64_t left_out = 0;  // Items of a listing that its caller may not see.
   PageTokens tokens;
-  bool has_final_warnings = false;  // Its table has been deleted, and those of `scan` were found just before.
+  std::string host_account;  // In a guest's own log: whose catalog the call was for.
 };
+
+// The folded names that a call gave, which may be a link's, and the id of the table that they led to.
+struct FilteredTable {
+  auto operator<=>(const FilteredTable&) const = default;
+
+  std::string database;
+  std::string name;
+  uint64_t id = 0;
+};
+
+// Nothing, unless the call began a listing whose filter could get a warning.
+std::optional<FilteredTable> TableToSample(const LoggedCall& call);
+
+struct LoggedFilter {
+  int64_t sequence = 0;
+  std::string expression;
+};
+using FiltersByTable = std::map<FilteredTable, std::vector<LoggedFilter>>;
 
 struct RequestLogLimits {
   // A call counts for more than it takes in a reply, so a whole log fits one.
@@ -63,11 +82,11 @@ class RequestLog {
   };
   Excerpt Newest(const catalog::Caller& caller, size_t count);
 
-  // Visits each call with its sequence number. The log is locked meanwhile.
-  void ForEach(const catalog::Caller& caller, absl::FunctionRef<void(int64_t, const LoggedCall&)> visit);
+  // The filters since the last time that it was asked before so large a deletion.
+  FiltersByTable TakeFilters(const catalog::Caller& caller, calls::Deletes deletes);
 
-  // Does nothing if the log no longer has that page of GetPartitions.
-  void SetFinalWarnings(const catalog::Caller& caller, int64_t sequence, std::vector<std::string> warnings);
+  // Does nothing if the log no longer has that page of GetPartitions, or has more warnings for it.
+  void KeepWarnings(const catalog::Caller& caller, int64_t sequence, std::vector<std::string> warnings);
 
   // The catalogs whose logs hold or have dropped a call.
   std::vector<catalog::Caller> Called();
@@ -82,6 +101,9 @@ class RequestLog {
     size_t bytes = 0;
     int64_t next_sequence = 1;
     int64_t dropped = 0;
+    // The first calls that TakeFilters has not looked at, before a deletion of anything and before one of tables.
+    int64_t untaken = 1;
+    int64_t untaken_for_tables = 1;
 
     int64_t FirstSequence() const { return next_sequence - std::ssize(calls); }
   };

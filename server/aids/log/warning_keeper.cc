@@ -2,68 +2,63 @@
 
 #include <algorithm>
 #include <chrono>
-#include <map>
 
 #include "server/aids/log/filter_warnings.h"
+#include "server/partitions/value_sample.h"
 
 namespace gluepot::aids {
 namespace {
 
-bool DeletesTables(const calls::Traits& traits) {
-  const absl::string_view name = traits.operation;
-  return traits.service == calls::kGlueService &&
-         (name == "DeleteTable" || name == "BatchDeleteTable" || name == "DeleteDatabase");
+// A loop may list and delete partitions thousands of times, so each of its samples is small.
+constexpr int kSampledBeforeDeletingPartitions = 2'000;
+
+struct TableAsItWas {
+  catalog::OpenTable open;
+  std::vector<LoggedFilter> filters;
+};
+
+std::vector<TableAsItWas> OpenTablesOf(FiltersByTable filters, const catalog::Call& call) {
+  // The caller may delete a table that it may not read.
+  const catalog::Call own_work{call.catalog, call.caller, call.caller_gone};
+  std::vector<TableAsItWas> tables;
+  for (auto& [table, of_table] : filters) {
+    std::optional<catalog::OpenTable> open = ReadFilteredTable(own_work, table);
+    // Another account may have stopped sharing a link's target.
+    if (!open || open->transaction.caller().account != call.caller.account) continue;
+    tables.push_back({*std::move(open), std::move(of_table)});
+  }
+  return tables;
 }
 
-void KeepWarningsOf(std::vector<WarningKeeper::DoomedTable> tables, const catalog::Caller& caller, RequestLog& log) {
+void KeepWarningsOf(std::vector<TableAsItWas> tables, int sampled, const catalog::Caller& caller, RequestLog& log) {
   // Each view is given up as soon as it has served.
   for (; !tables.empty(); tables.pop_back()) {
-    const WarningKeeper::DoomedTable& table = tables.back();
+    const TableAsItWas& table = tables.back();
     WarningsByFilter warnings;
-    for (const auto& entry : table.filters) warnings.try_emplace(entry.second);
-    if (!FindFilterWarnings(table.open, warnings).ok()) continue;
-    for (const auto& [sequence, expression] : table.filters)
-      log.SetFinalWarnings(caller, sequence, warnings[expression]);
+    for (const LoggedFilter& filter : table.filters) warnings.try_emplace(filter.expression);
+    if (!FindFilterWarnings(table.open, sampled, warnings).ok()) continue;
+    for (const LoggedFilter& filter : table.filters)
+      log.KeepWarnings(caller, filter.sequence, warnings[filter.expression]);
   }
 }
 
 }  // namespace
 
-std::vector<WarningKeeper::DoomedTable> WarningKeeper::OpenDoomed(const catalog::Call& call,
-                                                                  const calls::Traits& traits,
-                                                                  const calls::Subject& subject) {
-  if (!DeletesTables(traits)) return {};
-  const bool deletes_all = traits.scope == calls::Scope::kDatabaseAndContents;
-  const std::vector<std::string> named = subject.Tables();
-  std::map<std::string, Filters> by_table;
-  log_.ForEach(call.caller, [&](int64_t sequence, const LoggedCall& logged) {
-    if (!HasOpenWarnings(logged) || !IsSameName(logged.subject.database, subject.database)) return;
-    const std::string table = FoldName(logged.subject.table);
-    if (deletes_all || std::ranges::count(named, table) > 0)
-      by_table[table].emplace_back(sequence, logged.subject.expression);
-  });
-  // A store that must be reopened would wait for the views that are opened here.
-  if (by_table.empty() || !call.catalog.PrepareToWrite().ok()) return {};
-
-  // The caller may delete a table that it may not read.
-  const catalog::Call own_work{call.catalog, call.caller, call.caller_gone};
-  std::vector<DoomedTable> doomed;
-  for (auto& [table, filters] : by_table) {
-    absl::StatusOr<catalog::OpenTable> open = catalog::ReadTable(own_work, {subject.database, table});
-    // Another account may have stopped sharing a link's target.
-    if (!open.ok() || open->transaction.caller().account != call.caller.account) continue;
-    doomed.push_back({*std::move(open), std::move(filters)});
-  }
-  return doomed;
-}
-
-void WarningKeeper::Keep(const catalog::Caller& caller, std::vector<DoomedTable> tables) {
-  if (tables.empty()) return;
+void WarningKeeper::KeepBefore(const catalog::Call& call, calls::Deletes deletes) {
+  if (deletes == calls::Deletes::kNothing) return;
+  // It is held from here, or a second deletion could find the filters taken and run before their tables are open.
   const std::lock_guard lock(mutex_);
+  FiltersByTable filters = log_.TakeFilters(call.caller, deletes);
+  // A store that must be reopened would wait for the views that are opened here.
+  if (filters.empty() || !call.catalog.PrepareToWrite().ok()) return;
+  const int sampled =
+      deletes == calls::Deletes::kTables ? partitions::kSampledPartitions : kSampledBeforeDeletingPartitions;
   std::erase_if(work_, [](const std::shared_future<void>& work) {
     return work.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   });
-  work_.push_back(std::async(KeepWarningsOf, std::move(tables), caller, std::ref(log_)).share());
+  work_.push_back(std::async(std::launch::async, KeepWarningsOf, OpenTablesOf(std::move(filters), call), sampled,
+                             call.caller, std::ref(log_))
+                      .share());
 }
 
 void WarningKeeper::Await() {

@@ -1,37 +1,25 @@
-// Keeps the warnings of logged filters when their table is deleted. The deleting call only opens the table as it was
-// before, and another thread samples it.
+// Keeps the warnings of logged filters when the values that they depend on are deleted. The deleting call only opens
+// the tables as they are before it, and another thread samples them.
 #pragma once
 
 #include <future>
 #include <mutex>
-#include <string>
-#include <utility>
 #include <vector>
 
 #include "server/aids/log/request_log.h"
-#include "server/catalog/links.h"
+#include "server/catalog/catalog.h"
 
 namespace gluepot::aids {
 
 // Thread-safe. Its destructor waits for the work that is under way.
 class WarningKeeper {
  public:
-  using Filters = std::vector<std::pair<int64_t, std::string>>;  // Each with its call's sequence number.
-  struct DoomedTable {
-    catalog::OpenTable open;
-    Filters filters;
-  };
-
   explicit WarningKeeper(RequestLog& log) : log_(log) {}
 
-  // Before a call runs: the tables that it would delete, and that filters in the log are about.
-  std::vector<DoomedTable> OpenDoomed(const catalog::Call& call, const calls::Traits& traits,
-                                      const calls::Subject& subject);
+  // Before a call runs. It sees to all the new filters in the catalog's log, since a link can lead to any table.
+  void KeepBefore(const catalog::Call& call, calls::Deletes deletes);
 
-  // After that call has succeeded. Returns at once.
-  void Keep(const catalog::Caller& caller, std::vector<DoomedTable> tables);
-
-  // Returns when the log has the warnings of all that Keep has been given so far.
+  // Returns when the log has the warnings that were to be kept so far.
   void Await();
 
  private:

@@ -12,6 +12,7 @@
 #include "server/fixtures/import.h"
 #include "server/fixtures/import_files.h"
 #include "server/fixtures/snapshots.h"
+#include "server/glue/registry/versions.h"
 #include "server/lake/drift/drift.h"
 #include "server/lake/explain/explain.h"
 #include "server/lake/explain/explain_script.h"
@@ -29,25 +30,31 @@ namespace {
 
 namespace pb = google::protobuf;
 
-aids::Actions ReadsDefinition(const pb::Message& /*request*/) { return {"GetTable"}; }
+using calls::Deletes;
 
-aids::Actions ReadsPartitions(const pb::Message& /*request*/) { return {"GetTable", "GetPartitions"}; }
+ToolNeeds ReadsDefinition(const pb::Message& /*request*/) { return {.actions = {"GetTable"}}; }
 
-aids::Actions ReadsCrawler(const pb::Message& /*request*/) { return {"GetCrawler"}; }
+ToolNeeds ReadsPartitions(const pb::Message& /*request*/) { return {.actions = {"GetTable", "GetPartitions"}}; }
 
-aids::Actions RepairsPartitions(const pb::Message& request) {
+ToolNeeds ReadsCrawler(const pb::Message& /*request*/) { return {.actions = {"GetCrawler"}}; }
+
+ToolNeeds ReadsSchemaVersion(const pb::Message& /*request*/) { return {.actions = {"GetSchemaVersion"}}; }
+
+ToolNeeds RepairsPartitions(const pb::Message& request) {
   const auto& repair = static_cast<const v1::RepairTableRequest&>(request);
-  aids::Actions actions = ReadsPartitions(request);
-  if (repair.dry_run()) return actions;
-  actions.emplace_back("BatchCreatePartition");
-  if (repair.drop_missing()) actions.emplace_back("BatchDeletePartition");
-  return actions;
+  ToolNeeds needs = ReadsPartitions(request);
+  if (repair.dry_run()) return needs;
+  needs.permission = "ALTER";
+  needs.actions.emplace_back("BatchCreatePartition");
+  if (repair.drop_missing()) needs.actions.emplace_back("BatchDeletePartition");
+  return needs;
 }
 
 template <auto kHandler>
-Operation AdminRow(decltype(Operation::table_actions) table_actions = ReadsDefinition) {
+Operation AdminRow(decltype(Operation::needs) needs = ReadsDefinition, Deletes deletes = Deletes::kNothing) {
   Operation operation = RowOf<kHandler>(std::nullopt);
-  operation.table_actions = table_actions;
+  operation.needs = needs;
+  operation.deletes = deletes;
   return operation;
 }
 
@@ -69,13 +76,15 @@ std::vector<Operation> AdminRows() {
       AdminRow<lake::ExplainPartitions>(ReadsPartitions),
       AdminRow<recovery::CheckCatalogs>(),
 
-      AdminRow<lake::RepairTable>(RepairsPartitions),
+      AdminRow<lake::RepairTable>(RepairsPartitions, Deletes::kPartitions),
       AdminRow<lake::ProjectPartitions>(),
+      AdminRow<lake::SkipPartitions>(ReadsPartitions),
       AdminRow<lake::ListDataFiles>(ReadsPartitions),
       AdminRow<lake::ListFilePartitions>(ReadsPartitions),
       AdminRow<lake::FindDrift>(ReadsPartitions),
       AdminRow<lake::LintTable>(ReadsPartitions),
       AdminRow<crawler::GetCrawlReport>(ReadsCrawler),
+      AdminRow<glue::ExplainSchemaVersion>(ReadsSchemaVersion),
 
       AdminRow<RunSql>(),
       AdminRow<lake::ExplainSql>(ReadsPartitions),
@@ -89,7 +98,7 @@ std::vector<Operation> AdminRows() {
       AdminRow<ResetCatalog>(),
 
       AdminRow<fixtures::SaveSnapshot>(),
-      AdminRow<RestoreSnapshot>(),
+      AdminRow<RestoreSnapshot>(ReadsDefinition, Deletes::kTables),
       AdminRow<fixtures::ListSnapshots>(),
       AdminRow<fixtures::DeleteSnapshot>(),
 
@@ -108,7 +117,7 @@ std::vector<Operation> AdminRows() {
 
       AdminRow<fixtures::ExportCatalog>(),
       AdminRow<api::StageImport>(),
-      AdminRow<FinishImport>(),
+      AdminRow<FinishImport>(ReadsDefinition, Deletes::kTables),
       AdminRow<fixtures::AbandonImport>(),
   };
 }

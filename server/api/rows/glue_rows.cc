@@ -36,6 +36,7 @@ using glue::kConnectionTypeKind;
 using glue::kCrawlerKind;
 using enum calls::Scope;
 using enum calls::Effect;
+using calls::Deletes;
 
 template <auto kHandler>
 Operation RegistryRow(calls::Effect effect, absl::string_view quota = {}) {
@@ -51,7 +52,8 @@ std::vector<Operation> GlueRows() {
       Row<glue::GetDatabase>({kDatabase, kReads, "name"}),
       Row<glue::GetDatabases>({.scope = kCatalog, .effect = kReads, .listed = calls::Listed::kDatabases}),
       Row<glue::UpdateDatabase>({kDatabase, kCommits, "name"}),
-      Row<glue::DeleteDatabase>({kDatabaseAndContents, kCommits, "name"}),
+      Row<glue::DeleteDatabase>(
+          {.scope = kDatabaseAndContents, .effect = kCommits, .named_by = "name", .deletes = Deletes::kTables}),
 
       Row<table_formats::CreateTable>(
           {.scope = kTable, .effect = kCommits, .named_by = "table_input.name", .quota = "TABLE"}),
@@ -59,18 +61,18 @@ std::vector<Operation> GlueRows() {
       Row<glue::GetTables>({.scope = kDatabase, .effect = kReads, .listed = calls::Listed::kTables}),
       Row<table_formats::UpdateTable>(
           {.scope = kTable, .effect = kCommits, .named_by = "table_input.name", .quota = "TABLE_VERSION"}),
-      Row<glue::DeleteTable>({kTable, kCommits, "name"}),
+      Row<glue::DeleteTable>({.scope = kTable, .effect = kCommits, .named_by = "name", .deletes = Deletes::kTables}),
 
       Row<glue::CreatePartition>({.scope = kTable, .effect = kWrites, .quota = "PARTITION"}),
       Row<glue::GetPartition>({kTable, kReads}),
       Row<glue::GetPartitions>({kTable, kReads}),
       Row<glue::UpdatePartition>({kTable, kWrites}),
-      Row<glue::DeletePartition>({kTable, kWrites}),
+      Row<glue::DeletePartition>({.scope = kTable, .effect = kWrites, .deletes = Deletes::kPartitions}),
       Row<glue::BatchCreatePartition>(
           {.scope = kTable, .effect = kCommits, .quota = "PARTITION", .batches_partitions = true}),
       Row<glue::BatchGetPartition>({kTable, kReads}),
       Row<glue::BatchUpdatePartition>({kTable, kCommits}),
-      Row<glue::BatchDeletePartition>({kTable, kCommits}),
+      Row<glue::BatchDeletePartition>({.scope = kTable, .effect = kCommits, .deletes = Deletes::kPartitions}),
 
       // The AWS CDK grants UpdateTable as well to the role that creates and deletes its indexes.
       Row<glue::CreatePartitionIndex>({.scope = kTable,
@@ -86,7 +88,8 @@ std::vector<Operation> GlueRows() {
       Row<glue::DeleteTableVersion>({kTable, kWrites}),
       Row<glue::BatchDeleteTableVersion>({kTable, kWrites}),
 
-      Row<glue::BatchDeleteTable>({kTable, kCommits, "tables_to_delete"}),
+      Row<glue::BatchDeleteTable>(
+          {.scope = kTable, .effect = kCommits, .named_by = "tables_to_delete", .deletes = Deletes::kTables}),
       Row<glue::SearchTables>({.scope = kCatalog,
                                .effect = kReads,
                                .listed = calls::Listed::kTables,
@@ -120,7 +123,8 @@ std::vector<Operation> GlueRows() {
                                   .effect = kWrites,
                                   .named_by = "name",
                                   .kind = &kCrawlerKind,
-                                  .starts = calls::Starts::kCrawl}),
+                                  .starts = calls::Starts::kCrawl,
+                                  .deletes = Deletes::kTables}),
       Row<crawler::StopCrawler>({kObject, kWrites, "name", &kCrawlerKind}),
       Row<crawler::GetCrawlerMetrics>({kEverything, kReads}),
       Row<crawler::ListCrawls>({.scope = kObject,

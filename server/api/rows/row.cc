@@ -39,8 +39,13 @@ Operation MakeOperation(const pb::Message& request, std::optional<calls::Traits>
     CheckTraits(*traits, type);
     traits->operation = method->name();
   }
-  return {method, &request, traits, calls::SubjectFields(type, traits ? &*traits : nullptr), aids::ItemErrors(*method),
-          run};
+  return {.method = method,
+          .request_prototype = &request,
+          .traits = traits,
+          .subject_fields = calls::SubjectFields(type, traits ? &*traits : nullptr),
+          .item_errors = aids::ItemErrors(*method),
+          .run = run,
+          .deletes = traits ? traits->deletes : calls::Deletes::kNothing};
 }
 
 }  // namespace gluepot::api

@@ -4,6 +4,7 @@
 
 #include "absl/strings/numbers.h"
 #include "server/catalog/errors.h"
+#include "server/catalog/sharing.h"
 #include "server/glue/registry/ids.h"
 #include "server/schemas/diff.h"
 
@@ -43,6 +44,18 @@ absl::StatusOr<v1::GetSchemaVersionResponse> GetSchemaVersion(const catalog::Cal
   auto response = DescribeSchemaVersion<v1::GetSchemaVersionResponse>(call.caller, stored.version);
   response.set_data_format(schema.definition.data_format());
   ASSIGN_OR_RETURN(*response.mutable_schema_definition(), stored.Definition(transaction));
+  return response;
+}
+
+absl::StatusOr<v1::ExplainSchemaVersionResponse> ExplainSchemaVersion(const catalog::Call& call,
+                                                                      v1::ExplainSchemaVersionRequest& request) {
+  // Of an Admin operation's names, only those of tables meet the policy by themselves.
+  ASSIGN_OR_RETURN(const std::vector<std::string> resources, RegistryResources(call, request));
+  if (call.guard != nullptr) RETURN_IF_ERROR(call.guard->CheckResources(call.caller, resources));
+  ASSIGN_OR_RETURN(const catalog::ReadTransaction transaction, call.catalog.Read(call.caller));
+  ASSIGN_OR_RETURN(const StoredVersion stored, RequireVersion(call, transaction, request));
+  v1::ExplainSchemaVersionResponse response;
+  if (stored.version.has_incompatibility()) response.set_incompatibility(stored.version.incompatibility());
   return response;
 }
 

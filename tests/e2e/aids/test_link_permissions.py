@@ -328,6 +328,7 @@ def test_the_log_samples_no_table_that_its_reader_may_not(linked, database):
     ("operation", "members", "actions"),
     [
         ("ProjectPartitions", {"TableName": "p"}, "GetTable"),
+        ("SkipPartitions", {"Count": 1}, "GetTable GetPartitions"),
         ("ListDataFiles", {}, "GetTable GetPartitions"),
         ("RepairTable", {"DryRun": True, "DropMissing": True}, "GetTable GetPartitions"),
         ("RepairTable", {}, "GetTable GetPartitions BatchCreatePartition"),

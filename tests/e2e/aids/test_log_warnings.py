@@ -1,13 +1,17 @@
 """The warnings of `explain`, in the request log."""
 
+import dataclasses
+import json
+
 import pytest
 
 from raw_calls import Http
-from shapes import TABLE, add_partitions, create_table, listed
+from shapes import TABLE, add_partitions, columns, create_table, listed
 
 
 @pytest.fixture(autouse=True)
 def _table(glue, catalog):
+    catalog.call("SaveSnapshot", Name="empty")
     create_table(glue, "dt:string", "hour:string")
     add_partitions(glue, [["2026-07-10", "09"], ["2026-07-11", "10"]])
     catalog.call("ClearRequestLog")
@@ -60,19 +64,68 @@ def test_one_odd_value_is_found_wherever_it_lies(glue, catalog):
     assert [len(warnings) for warnings in logged(catalog, "Warnings", [])][:2] == [1, 1]
 
 
+def drop_partitions_and_table(glue):
+    for values in listed(glue):
+        glue.delete_partition(**TABLE, PartitionValues=values)
+    glue.delete_table(DatabaseName="db", Name="t")
+
+
+def import_another_table(server, catalog):
+    table = {"DatabaseName": "db", "Name": "t", "PartitionKeys": columns("other:int")}
+    lines = json.dumps({"Database": {"Name": "db"}}) + "\n" + json.dumps({"Table": table})
+    done = server.cli("--account", catalog.account, "import", "--replace", "-", stdin=lines)
+    assert done.returncode == 0, done.stderr
+
+
 DELETIONS = {
-    "table": lambda glue: glue.delete_table(DatabaseName="DB", Name="T"),
-    "batch": lambda glue: glue.batch_delete_table(DatabaseName="db", TablesToDelete=["absent", "t"]),
-    "database": lambda glue: glue.delete_database(Name="db"),
+    "table": lambda glue, *_: glue.delete_table(DatabaseName="DB", Name="T"),
+    "batch": lambda glue, *_: glue.batch_delete_table(DatabaseName="db", TablesToDelete=["absent", "t"]),
+    "database": lambda glue, *_: glue.delete_database(Name="db"),
+    "partitions": lambda glue, *_: glue.batch_delete_partition(
+        **TABLE, PartitionsToDelete=[{"Values": values} for values in listed(glue)]
+    ),
+    "partitions and table": lambda glue, *_: drop_partitions_and_table(glue),
+    "sql": lambda _, catalog, __: catalog.sql("ALTER TABLE db.t DROP PARTITION (hour = '09'), PARTITION (hour = '10')"),
+    "import": lambda _, catalog, server: import_another_table(server, catalog),
+    "restore": lambda _, catalog, __: catalog.call("RestoreSnapshot", Name="empty"),
 }
 
 
 @pytest.mark.parametrize("deletion", DELETIONS)
-def test_the_warning_of_a_filter_that_matched_outlasts_its_table(glue, catalog, deletion):
+def test_the_warning_of_a_filter_that_matched_outlasts_the_values(glue, catalog, server, deletion):
     (warning,) = catalog.call("ExplainPartitions", **TABLE, Expression="hour < '9'")["Warnings"]
     assert len(listed(glue, "hour < '9'")) == 2
-    DELETIONS[deletion](glue)
+    DELETIONS[deletion](glue, catalog, server)
     assert catalog.warnings() == [f"db.t where hour < '9': {warning}"]
+
+
+@pytest.mark.parametrize("region", ["us-east-1", "eu-west-1"])
+def test_the_warning_of_a_filter_through_a_link_outlasts_the_target(server, account, glue, catalog, region):
+    other = server.client(account, region=region)
+    other.create_database(DatabaseInput={"Name": "links"})
+    target = {"DatabaseName": "db", "Name": "t", "Region": "us-east-1"}
+    other.create_table(DatabaseName="links", TableInput={"Name": "link", "TargetTable": target})
+    assert len(other.get_partitions(DatabaseName="links", TableName="link", Expression="hour < '9'")["Partitions"]) == 2
+    glue.delete_table(DatabaseName="db", Name="t")
+    assert [len(warnings) for warnings in logged(dataclasses.replace(catalog, region=region), "Warnings", [])] == [1]
+
+
+def test_a_guests_log_names_the_catalog_and_has_the_warning(server, account, glue, catalog):
+    guest = dataclasses.replace(catalog, account=f"9{account[1:]}")
+    allow = {"Effect": "Allow", "Principal": {"AWS": guest.account}, "Action": "glue:*"}
+    statement = allow | {"Resource": f"arn:aws:glue:us-east-1:{account}:*"}
+    glue.put_resource_policy(PolicyInJson=json.dumps({"Version": "2012-10-17", "Statement": [statement]}))
+    listed(server.client(guest.account), "hour < '9'", CatalogId=account)
+    assert [(call.catalog_id, len(call.warnings)) for call in guest.calls()] == [(account, 1)]
+    assert logged(catalog, "CatalogId", None) == [None]
+
+
+def test_deleting_a_table_looks_further_than_deleting_a_partition_did(glue, catalog):
+    add_partitions(glue, [["2026-07-12", f"{hour}"] for hour in range(1000, 3100)] + [["2026-7-13", "10"]])
+    assert len(listed(glue, "dt >= '2026-07-12'")) == 2101
+    glue.delete_partition(**TABLE, PartitionValues=["2026-07-10", "09"])
+    glue.delete_table(DatabaseName="db", Name="t")
+    assert ["'2026-7-13'" in warning for warning in catalog.warnings()] == [True]
 
 
 @pytest.mark.parametrize("text", ["hour < '9'", "hour = '9'"])

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from browser import PHONE
 from lakes import create_crawler, failure
-from shapes import TABLE, add_partitions, create_table
+from shapes import add_partitions, create_table
 
 
 @pytest.mark.parametrize(
@@ -66,31 +66,33 @@ def test_back_returns_to_the_row(console, glue):
     assert console.link("db40").bounding_box() == place
 
 
-def test_a_far_page_is_reached_by_its_number_and_its_neighbours_cost_one_call(console, glue):
-    projection = {"projection.enabled": "true", "projection.k.type": "integer", "projection.k.range": "1,6000"}
-    create_table(glue, "k:int", Parameters=projection, StorageDescriptor={"Location": "s3://lake/t/"})
+@pytest.mark.parametrize("projected", [False, True])
+def test_a_far_page_is_reached_by_its_number_without_the_rows_before_it(console, glue, projected):
+    projection = {"projection.enabled": "true", "projection.k.type": "integer", "projection.k.range": "1000,6999"}
+    create_table(glue, "k:int", Parameters=projection if projected else {}, StorageDescriptor={"Location": "s3://b/t/"})
+    if not projected:
+        add_partitions(glue, [[str(n)] for n in range(1000, 7000)])
     console.open("db", "db", "t")
-    console.page.get_by_role("spinbutton").fill("110")
-    console.page.keyboard.press("Enter")
-    expect(console.rows().first).to_contain_text("k=5451")
     sent = []
     console.page.on("request", lambda request: sent.append(request.headers.get("x-amz-target")))
-    for name, first in [("Next", 5501), ("Previous", 5451), ("Previous", 5401)]:
+    console.page.get_by_role("spinbutton").fill("110")
+    console.page.keyboard.press("Enter")
+    expect(console.rows().first).to_contain_text("6450")
+    for name, before in [("Next", 5500), ("Previous", 5450)]:
         console.follow(name)
-        expect(console.rows().first).to_contain_text(f"k={first}")
-        assert f"Rows {first:,}–{first + 49:,}" in console.text()
-    assert sent.count("Gluepot.ProjectPartitions") == 3
+        expect(console.rows().first).to_contain_text(str(1000 + before))
+        assert f"Rows {before + 1:,}–{before + 50:,}" in console.text()
+    assert sent.count("Gluepot.ProjectPartitions" if projected else "AWSGlue.GetPartitions") == 3
 
 
-def test_a_remembered_page_of_a_table_that_was_made_again_gives_the_nearest(console, glue):
+@pytest.mark.parametrize(("matches", "last_rows"), [(101, "101–101"), (100, "51–100")])
+@pytest.mark.parametrize("page", ["3", "9" * 30])
+def test_a_page_past_the_matches_gives_the_last(console, glue, matches, last_rows, page):
     create_table(glue, "k:int")
-    add_partitions(glue, [[str(n)] for n in range(1120)])
-    console.open("db", "db", "t", page="22")
-    glue.delete_table(DatabaseName="db", Name=TABLE["TableName"])
-    create_table(glue, "k:int")
-    add_partitions(glue, [["7"]])
-    console.follow("Next")
-    expect(console.rows()).to_have_text(["7"])
+    add_partitions(glue, [[str(1000 + n)] for n in range(120)])
+    console.open("db", "db", "t", where=f"k < {1000 + matches}", page=page)
+    expect(console.rows().last).to_have_text(str(999 + matches))
+    assert f"Rows {last_rows}" in console.text()
 
 
 def test_a_phone_shows_all_tabs_and_how_a_crawl_ended(console, glue):

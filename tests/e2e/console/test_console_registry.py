@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 from browser import Console
 from registries import LATEST, SCHEMA, create_schema, record, register
-from shapes import create_table
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -43,14 +42,3 @@ def test_a_failed_version_names_the_field_after_a_restart(browser, start_server,
         console.open("schemas", "r", "s", "2")
         expect(console.page.locator(".callout")).to_contain_text("Order.amount: the writer lacks this field")
     assert console.problems == []
-
-
-def test_a_large_catalog_is_read_for_the_reason_only_when_asked(console, glue):
-    create_schema(glue, record("a"))
-    register(glue, record("a", "amount"))
-    create_table(glue, "k:string")
-    for number in range(8):
-        glue.create_table(DatabaseName="db", TableInput={"Name": f"t{number}", "Parameters": {"p": "x" * 500_000}})
-    console.open("schemas", "r", "s", "2")
-    console.page.get_by_role("button", name="Find the reason").click()
-    expect(console.page.locator(".callout")).to_contain_text("Order.amount")

@@ -9,6 +9,7 @@ from aws_schema_registry.exception import SchemaRegistryException
 from aws_schema_registry.jsonschema import JsonSchema
 
 from checks import refused, run_pytest
+from gluepot import GluepotError
 from lakes import json_of
 from registries import LATEST, SCHEMA, create_schema, number, record, register, versions
 
@@ -198,7 +199,10 @@ def test_a_policy_must_allow_the_registry_and_the_schema(glue, catalog, account)
         with refused("AccessDeniedException") as refusal:
             glue.get_schema_version(SchemaVersionId=version)
         assert f":{missing} because" in refusal.message
+        with pytest.raises(GluepotError, match=f":{missing} because"):
+            catalog.call("ExplainSchemaVersion", SchemaVersionId=version)
     allow("registry/r", "schema/r/s")
+    assert catalog.call("ExplainSchemaVersion", SchemaVersionId=version) == {}
     assert register(glue, record(a="int"))["VersionNumber"] == 2
     with refused("AccessDeniedException"):
         glue.create_schema(SchemaName="s", DataFormat="AVRO")

@@ -89,6 +89,7 @@ def calls(database):
         "ExplainPartitions": table | {"Expression": "k = '1'", "Bytes": True},
         "ExplainSql": inside | {"Query": "SELECT * FROM t"},
         "ProjectPartitions": inside | {"TableName": "p"},
+        "SkipPartitions": [table | {"Count": 1}, inside | {"TableName": "p", "Count": 1, "Projected": True}],
         "ExplainScript": inside | {"Script": {"Name": "a.sql", "Text": "SELECT * FROM t; SELECT * FROM i"}},
         "ListDataFiles": [table, iceberg],
         "ListFilePartitions": iceberg,
