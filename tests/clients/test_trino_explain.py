@@ -76,7 +76,8 @@ def test_no_file_that_trino_reads_is_left_out(trino, catalog):
         try:
             planned = planned_files(trino, query.trino)
         except TrinoQueryError as error:
-            if error.error_name == "NOT_SUPPORTED":  # As some correlated subqueries are.
+            # Trino has no plan for some correlated subqueries, and its planner fails on a few other queries.
+            if error.error_name == "NOT_SUPPORTED" or error.message.startswith("Unexpected expression"):
                 continue
             raise
         selected = query_lake.selected_files(catalog, DATABASE, query.athena)
