@@ -12,6 +12,25 @@ export class Refusal extends Error {
   }
 }
 
+/** No whole answer came, so the server may or may not have acted. */
+export class NoAnswer extends Error {}
+
+/** @param {Error} error @returns {never} */
+function noAnswer(error) {
+  throw new NoAnswer(error.message);
+}
+
+/**
+ * For a promise's `catch`: handles a Refusal, and throws any other error again.
+ * @template Value
+ * @param {(refusal: Refusal) => Value} handle @param {string} [name] Only the refusals of this name are handled.
+ * @returns {(error: unknown) => Value}
+ */
+export const onRefusal = (handle, name) => (error) => {
+  if (error instanceof Refusal && (!name || error.name === name)) return handle(error);
+  throw error;
+};
+
 /** The calls of one view to one catalog. They end when the user leaves the view. */
 export class Api {
   /** @param {import("./route.js").Catalog} catalog @param {AbortSignal} signal @param {string} key Who calls. */
@@ -35,8 +54,8 @@ export class Api {
       headers,
       body: JSON.stringify(request),
       signal: this.signal,
-    });
-    const reply = await response.json();
+    }).catch(noAnswer);
+    const reply = await response.json().catch(noAnswer);
     if (!response.ok) throw new Refusal({ __type: response.headers.get("X-Amzn-ErrorType"), ...reply });
     return reply;
   }
@@ -63,7 +82,7 @@ export class Api {
 
   /** On the host that reached this page, since the server may have bound all of its addresses. */
   async grpcEndpoint() {
-    const response = await fetch("/health", { signal: this.signal });
+    const response = await fetch("/health", { signal: this.signal }).catch(noAnswer);
     const { GrpcEndpoint: bound } = await response.json();
     return location.hostname + bound.slice(bound.lastIndexOf(":"));
   }

@@ -1,6 +1,6 @@
 // The pieces that several views share.
 
-import { Refusal } from "./api.js";
+import { NoAnswer, Refusal } from "./api.js";
 import { h, nodes } from "./dom.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -33,6 +33,19 @@ export const badge = (tone, text) => h("span", { class: `badge ${tone}` }, text)
 
 /** @param {Tone} tone @param {Child[]} text */
 export const callout = (tone, ...text) => h("p", { class: `callout ${tone}` }, text);
+
+/** A callout of several parts. Each string or array becomes a paragraph. @param {Tone} tone @param {Child[]} parts */
+export const longCallout = (tone, ...parts) =>
+  h(
+    "div",
+    { class: `callout ${tone}`, role: tone === "bad" && "alert" },
+    parts.map((part) => (!part || part instanceof Node ? part : h("p", {}, part))),
+  );
+
+/** @param {Child} text */
+export const strong = (text) => h("strong", {}, text);
+
+export const nullValue = () => h("i", { class: "note" }, "NULL");
 
 /** @param {string} title @param {Child[]} content */
 export const section = (title, ...content) => h("section", {}, h("h2", {}, title), content);
@@ -92,21 +105,24 @@ export function facts(pairs) {
   );
 }
 
-/** @param {string} title @param {Record<string, string> | undefined} parameters */
-export function parameterSection(title, parameters = {}) {
+/**
+ * @param {string} title @param {Record<string, string> | undefined} parameters
+ * @param {(value: string, name: string) => Child} cell
+ */
+export function parameterSection(title, parameters = {}, cell = code) {
   const rows = Object.keys(parameters)
     .sort()
-    .map((name) => [code(name), code(parameters[name])]);
+    .map((name) => [code(name), cell(parameters[name], name)]);
   return rows.length > 0 && section(title, grid(["Name", "Value"], rows, "", "parameters stacked"));
 }
 
 /** @param {unknown} error @param {Child} [place] Shows where the mistake is. */
 export function failure(error, place) {
-  const content =
-    error instanceof Refusal
-      ? [h("p", {}, h("strong", {}, error.name), " ", error.message), place, error.hint && h("p", {}, error.hint)]
-      : [h("p", {}, h("strong", {}, "This could not be loaded."), " Is the server running?"), note(String(error))];
-  return h("div", { class: "callout bad", role: "alert" }, content);
+  if (error instanceof Refusal) {
+    return longCallout("bad", [strong(error.name), " ", error.message], ...nodes(place), error.hint);
+  }
+  const cause = error instanceof NoAnswer ? " Is the server running?" : " The console has a bug.";
+  return longCallout("bad", [strong("This could not be loaded."), cause], note(String(error)));
 }
 
 /** Stands in for `content` until it arrives. @param {string} waiting @param {Promise<Child>} content */
