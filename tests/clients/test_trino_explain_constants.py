@@ -19,6 +19,7 @@ FORMS = [
     "({a}, {b}) = ({x}, {y})",
     "({a}, {b}) <> ({x}, {y})",
     "({a}, {b}) IN (({x}, {y}), ({z}, {y}))",
+    "({a}, {b}) IN (({x}, {y}))",
     "{a} IN (VALUES {x}, {z})",
     "{a} IN (SELECT v FROM several)",
     "{a} IN (SELECT v FROM one)",

@@ -119,7 +119,7 @@ absl::Status QueryReader::ReadIs(Expression& result) {
 
 absl::Status QueryReader::ReadIn(Expression& result) {
   WrapInCall("in", result);
-  RETURN_IF_ERROR(ReadBracketed(result.arguments.emplace_back()));
+  RETURN_IF_ERROR(ReadBracketed(result.arguments.emplace_back(), /*is_list=*/true));
   if (result.arguments.back().function != "row") return absl::OkStatus();
   // A list was read as a row. Its items become arguments.
   std::vector<Expression> items = std::move(result.arguments.back().arguments);

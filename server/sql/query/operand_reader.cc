@@ -89,7 +89,7 @@ absl::Status QueryReader::ReadPrimary(Expression& result) {
   return absl::OkStatus();
 }
 
-absl::Status QueryReader::ReadBracketed(Expression& result) {
+absl::Status QueryReader::ReadBracketed(Expression& result, bool is_list) {
   const Token open = tokens_.Peek();
   result.first = open;
   if (AtQuery()) {
@@ -109,7 +109,8 @@ absl::Status QueryReader::ReadBracketed(Expression& result) {
     }
     return ReadExpression(result.arguments.emplace_back());
   }
-  if (result.arguments.size() == 1) {
+  // Brackets around one expression only group it, but a list of one row is not that row.
+  if (result.arguments.size() == 1 && !(is_list && result.arguments[0].function == "row")) {
     result = Expression(std::move(result.arguments[0]));
     result.first = open;
   } else {

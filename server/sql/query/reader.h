@@ -74,7 +74,7 @@ class QueryReader {
   bool AtName() const;
   absl::Status ReadName(std::string& name);
   absl::Status ReadPrimary(Expression& result);
-  absl::Status ReadBracketed(Expression& result);
+  absl::Status ReadBracketed(Expression& result, bool is_list = false);
   absl::Status ReadWord(Expression& result);
   absl::Status ReadNameOrCall(Expression& result);
   absl::Status ReadTypedLiteral(Expression& call);
