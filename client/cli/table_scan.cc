@@ -1,5 +1,7 @@
 #include "client/cli/table_scan.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/explanation.h"
@@ -9,9 +11,18 @@ namespace {
 
 constexpr size_t kLabelWidth = 14;
 
-std::string EffectOf(const v1::QueryTerm& term) {
+bool KeepsAllPartitions(const v1::TableScan& scan) {
+  if (!scan.unpruned() || scan.undecided()) return false;
+  if (!scan.has_file_plan()) return scan.has_partitions() && scan.partitions() == scan.metadata().total();
+  return std::ranges::all_of(scan.file_plan().specs(),
+                             [](const v1::SpecPlan& spec) { return spec.files_after_partitions() == spec.files(); });
+}
+
+// A term's `prunes` says only that Athena tests partitions by it, and not that any fails.
+std::string EffectOf(const v1::QueryTerm& term, const v1::TableScan& scan) {
   if (!term.has_prunes()) return "Cannot tell";
-  return term.prunes() ? "Prunes" : "Does not prune";
+  if (!term.prunes()) return "Does not prune";
+  return KeepsAllPartitions(scan) ? "Keeps all" : "Prunes";
 }
 
 void AddStages(const v1::FilePlan& plan, TextTable& text) {
@@ -40,7 +51,7 @@ void PrintScan(const v1::TableScan& scan) {
   text.AddRow({"Table", NameOf(scan)});
   text.Widen({kLabelWidth});
   for (const v1::QueryTerm& term : scan.terms()) {
-    text.AddRow({EffectOf(term), term.text()});
+    text.AddRow({EffectOf(term, scan), term.text()});
     if (!term.through().empty())
       text.AddRow({"", absl::StrCat("  Through ", absl::StrJoin(term.through(), ", "), ".")});
     if (term.has_reason()) text.AddRow({"", "  " + term.reason()});

@@ -77,6 +77,18 @@ def test_with_nothing_to_measure_a_key_must_be_bounded(check, sql, days):
     assert "cannot tell how much of db.t" in check("dt <> '2026-07-09'").stderr
 
 
+def test_a_list_of_one_row_is_a_row(check, sql):
+    add_days(sql, DAYS)
+    assert check("(dt, n) IN (('2026-07-01', 1))").returncode == 0
+    assert check("dt IN (('2026-07-01', '2026-07-02'))").returncode == 1
+
+
+def test_a_condition_that_every_partition_passes_is_not_said_to_prune(check, sql):
+    add_days(sql, DAYS)
+    assert "Keeps all       dt >= '2020-01-01'" in check("dt >= '2020-01-01'").stdout
+    assert "Prunes          dt >= '2026-07-02'" in check("dt >= '2026-07-02'").stdout
+
+
 def test_with_partitions_an_exclusion_is_measured_but_blank_keys_do_not_count(check, sql):
     add_days(sql, [*DAYS, "__HIVE_DEFAULT_PARTITION__"])
     assert check("dt <> '2026-07-01'").returncode == 0
