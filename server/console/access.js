@@ -1,10 +1,11 @@
 // Who may read a table, and why, as `gluepot why` says it.
 
+import { onRefusal } from "./api.js";
 import { h } from "./dom.js";
 import { pageOf } from "./pages.js";
 import { asAdministrator, granteeOf, grantsOn, knownPrincipals, resourcePolicy } from "./principals.js";
 import { go, tableOf, urlWith } from "./route.js";
-import { badge, callout, code, codeList, failure, grid, link, note, section } from "./widgets.js";
+import { badge, callout, code, codeList, failure, grid, link, note, section, strong } from "./widgets.js";
 
 /** @typedef {import("./api.js").Api} Api */
 /** @typedef {import("./api.js").Json} Json */
@@ -35,18 +36,21 @@ const explain = (principal, operation, api, route) =>
   api.call("Gluepot.ExplainAccess", { ...tableOf(route), Principal: principal, Operation: operation });
 
 /** @param {Json} answer @returns {Mark} */
-function outcomeOf({ Allowed, Layers, HiddenColumns }) {
+function markOf({ Allowed, Layers, HiddenColumns }) {
   const isDenied = Layers.some((/** @type {Json} */ layer) => layer.Verdict === "DENIES");
   if (!Allowed) return isDenied ? ["bad", "Denied"] : ["warning", "Cannot tell"];
   if (isDenied) return ["warning", "Only the link"];
   return HiddenColumns?.length ? ["warning", "Some columns"] : ["good", "Allowed"];
 }
 
+/** For a question that was refused, and so has no verdict. @param {Error} refusal @returns {Mark} */
+const markOfRefusal = ({ name }) => ["warning", name === "EntityNotFoundException" ? "Not found" : "Cannot tell"];
+
 /** @param {string} operation @param {Json} answer */
 function reasons(operation, answer) {
   /** @type {Json[]} */
   const layers = answer.Layers;
-  const [tone, outcome] = outcomeOf(answer);
+  const [tone, outcome] = markOf(answer);
   const rows = layers.map(({ Object: object, Layer, Verdict, Reason }) => [
     code(object),
     LAYERS[Layer].name,
@@ -54,7 +58,7 @@ function reasons(operation, answer) {
     Reason,
   ]);
   return [
-    callout(tone, h("strong", {}, `${outcome}:`), ` ${operation} for `, code(answer.PrincipalArn), "."),
+    callout(tone, strong(`${outcome}:`), ` ${operation} for `, code(answer.PrincipalArn), "."),
     grid(["Object", "Layer", "Verdict", "Reason"], rows, "", "stacked"),
     answer.HiddenColumns?.length > 0 && h("p", {}, "Hidden columns: ", codeList(answer.HiddenColumns), "."),
     layers.map(({ Layer, Cure }) => Cure && [h("p", {}, LAYERS[Layer].cure), jsonBlock(JSON.parse(Cure))]),
@@ -86,9 +90,7 @@ async function question(api, route) {
 async function readerGrid(principals, api, route) {
   /** @param {string} principal @param {string} operation */
   async function cell(principal, operation) {
-    /** @type {Mark} The link leads to the error. */
-    const failed = ["bad", "Fails"];
-    const outcome = await explain(principal, operation, api, route).then(outcomeOf, () => failed);
+    const outcome = await explain(principal, operation, api, route).then(markOf, onRefusal(markOfRefusal));
     return link(urlWith(route, { principal, operation }), badge(...outcome));
   }
   const { items, pager } = await pageOf(principals, PRINCIPALS_PER_PAGE, route);
@@ -96,7 +98,7 @@ async function readerGrid(principals, api, route) {
     code(principal),
     ...(await Promise.all(READS.map((operation) => cell(principal, operation)))),
   ]);
-  return [grid(["Principal", ...READS], await Promise.all(rows), ""), pager];
+  return [grid(["Principal", ...READS], await Promise.all(rows), "", "verdicts"), pager];
 }
 
 /** @param {Json} grant */
@@ -115,20 +117,25 @@ async function grantGrid(administrator, route) {
   const { DatabaseName, TableName } = tableOf(route);
   const grants = await grantsOn(administrator, { Table: { DatabaseName, Name: TableName } });
   return [
-    grid(["Principal", "Permissions", "Columns"], grants.map(grantRow), "No grant names this table."),
+    grid(["Principal", "Permissions", "Columns"], grants.map(grantRow), "No grant names this table.", "stacked named"),
     note("Grants by LF-tag, or on all tables of a database, are not listed here. The verdicts above count them."),
   ];
+}
+
+/** All of the catalog's grants, or a warning. @param {Api | null} administrator */
+async function allGrants(administrator) {
+  const warning = "Those who hold grants may be missing, since the grants could not be listed.";
+  if (!administrator) return { grants: [], gap: null };
+  return grantsOn(administrator).then(
+    (grants) => ({ grants, gap: null }),
+    onRefusal((refusal) => ({ grants: [], gap: callout("warning", `${warning} ${refusal}`) })),
+  );
 }
 
 /** @type {import("./table.js").Tab} */
 export async function accessTab(_table, api, route) {
   const [policy, administrator] = await Promise.all([resourcePolicy(api), asAdministrator(api, route)]);
-  /** @type {import("./dom.js").Child} */
-  let gap = null;
-  const grants = await (administrator ? grantsOn(administrator) : Promise.resolve([])).catch((error) => {
-    gap = callout("warning", `Those who hold grants may be missing, since the grants could not be listed. ${error}`);
-    return [];
-  });
+  const { grants, gap } = await allGrants(administrator);
   const [asked, readers, granted] = await Promise.all([
     question(api, route),
     knownPrincipals(api, route, policy, grants).then((principals) => readerGrid(principals, api, route)),

@@ -1,8 +1,9 @@
 // A table's columns, and how it is partitioned.
 
 import { loggedColumns } from "./delta.js";
+import { h } from "./dom.js";
 import { partitioningOf } from "./file-partitions.js";
-import { columnsOf, formatOf } from "./formats.js";
+import { columnsOf, formatOf, isView, viewSqlOf } from "./formats.js";
 import { callout, code, codeList, grid, later, note, section } from "./widgets.js";
 
 /** @typedef {import("./api.js").Json} Json */
@@ -11,7 +12,7 @@ import { callout, code, codeList, grid, later, note, section } from "./widgets.j
 /** @param {Json[] | undefined} columns @param {string} ifEmpty */
 function columnGrid(columns = [], ifEmpty) {
   const rows = columns.map((column) => [column.Name, code(column.Type), column.Comment]);
-  return grid(["Name", "Type", "Comment"], rows, ifEmpty);
+  return grid(["Name", "Type", "Comment"], rows, ifEmpty, "stacked");
 }
 
 /** @param {Json} table */
@@ -37,7 +38,7 @@ async function deltaColumns(table, api, route) {
     rows
       ? section(
           "Columns",
-          grid(["Name", "Type"], rows, "The log has no columns."),
+          grid(["Name", "Type"], rows, "The log has no columns.", "stacked"),
           note("These are from the table's log."),
         )
       : callout("warning", `${warning} ${whyNot}`),
@@ -49,8 +50,18 @@ async function deltaColumns(table, api, route) {
   ];
 }
 
+/** @param {Json} view */
+function viewColumns(view) {
+  const sql = viewSqlOf(view);
+  return [
+    section("The view's query", sql ? h("pre", { class: "card" }, sql) : note("The view has no ViewOriginalText.")),
+    section("Columns", columnGrid(columnsOf(view).current, "Glue lists no columns for this view.")),
+  ];
+}
+
 /** @type {Tab} */
 export async function columnsTab(table, api, route) {
+  if (isView(table)) return viewColumns(table);
   const format = formatOf(table);
   const columns =
     format === "Delta Lake" ? await deltaColumns(table, api, route) : section("Columns", glueColumns(table));

@@ -1,101 +1,124 @@
 // The partitions of an Iceberg or Delta table, which its own metadata lists.
 
-import { Refusal } from "./api.js";
+import { onRefusal } from "./api.js";
 import { loggedColumns } from "./delta.js";
 import { h } from "./dom.js";
+import { filterForm, refusedFilter, sqlLiteral } from "./filter.js";
 import { columnsOf, formatOf } from "./formats.js";
-import { itemsNeeded, pageOf } from "./pages.js";
-import { filterForm } from "./partitions.js";
-import { filePruningPicture, NULL_MARKER } from "./pruning.js";
+import { valueCell } from "./keys.js";
+import { pageOf } from "./pages.js";
+import { deltaPartitioning, icebergPartitioning, partitioningSentence } from "./partitioning.js";
+import { stagesPicture } from "./plan.js";
+import { filePruningPicture } from "./pruning.js";
 import { tableOf } from "./route.js";
-import { code, codeList, count, counted, failure, grid, later, note, section } from "./widgets.js";
+import { count, counted, grid, later, note, section } from "./widgets.js";
 
 /** @typedef {import("./api.js").Api} Api */
 /** @typedef {import("./api.js").Json} Json */
+/** @typedef {import("./partitioning.js").Partitioning} Partitioning */
 /** @typedef {import("./route.js").Route} Route */
 /** @typedef {import("./table.js").Tab} Tab */
+/** @typedef {Awaited<ReturnType<typeof openListing>>} Listing */
 
 const LIST = "Gluepot.ListFilePartitions";
 const PAGE_SIZE = 50;
-const MOST_PER_CALL = 20000;
 
-/** The fields that new files are partitioned by. @param {Json} table @param {Api} api @param {Route} route @returns {Promise<string[]>} */
-async function currentFields(table, api, route) {
-  return formatOf(table) === "Iceberg"
-    ? (await api.call("Gluepot.DescribeIcebergTable", tableOf(route))).Partitioning
-    : (await api.call(LIST, { ...tableOf(route), MaxResults: 1 })).Keys;
+/**
+ * Each call plans the table, so the first reply is kept for all who read the listing.
+ * @param {Json} request @param {Api} api @param {Route} route
+ */
+async function openListing(request, api, route) {
+  const first = await api.call(LIST, { ...tableOf(route), ...request });
+  /** @type {string[]} */
+  const keys = first.Keys;
+  /** @param {Partitioning} partitioning @returns {AsyncGenerator<Json>} */
+  async function* read({ lacks }) {
+    const rest = { ...tableOf(route), ...request, NextToken: first.NextToken };
+    for (const part of [first.Partitions, first.NextToken ? api.list(LIST, rest, "Partitions") : []]) {
+      for await (const partition of part) {
+        yield {
+          ...partition,
+          Values: keys.map((key, i) => (lacks(partition.SpecId, key) ? null : partition.Values[i])),
+        };
+      }
+    }
+  }
+  return { keys, matched: Number(first.Matched), read };
 }
 
-/** @param {string[]} fields */
-const partitioningSentence = (fields) =>
-  h("p", {}, fields.length > 0 ? ["Partitioned by ", codeList(fields), "."] : "The table is not partitioned.");
-
 /** @type {Tab} */
-export const partitioningOf = async (table, api, route) => partitioningSentence(await currentFields(table, api, route));
-
-/** Which of the keys of all specs leads the current one, or else the first. @param {string[]} keys @param {string[]} fields */
-function leadingKey(keys, fields) {
-  const leading = fields.find((field) => !field.startsWith("void(")); // Iceberg's first format drops a field so.
-  return Math.max(
-    0,
-    keys.findIndex((key) => leading?.endsWith(`) as ${key}`)),
+export async function partitioningOf(table, api, route) {
+  return partitioningSentence(
+    formatOf(table) === "Iceberg"
+      ? await icebergPartitioning(api, route)
+      : deltaPartitioning((await openListing({ MaxResults: 1 }, api, route)).keys, []),
   );
 }
 
-/** @param {Json} page The reply to `request`. @param {Json} request @param {Api} api @returns {AsyncGenerator<Json>} */
-async function* partitionsFrom(page, request, api) {
-  yield* page.Partitions;
-  while (page.NextToken) {
-    page = await api.call(LIST, { ...request, NextToken: page.NextToken });
-    yield* page.Partitions;
-  }
+/** @param {string} name */
+const quoted = (name) => `"${name.replaceAll('"', '""')}"`;
+
+/** @param {string} filter One that the listing took, so it reads no other table. @param {Api} api @param {Route} route */
+async function stages(filter, api, route) {
+  const { DatabaseName: database, TableName: table } = tableOf(route);
+  const query = `SELECT count(*) FROM ${quoted(database)}.${quoted(table)} WHERE ${filter}`;
+  const [scan] = (await api.call("Gluepot.ExplainSql", { Query: query })).Scans;
+  return scan?.FilePlan && h("div", { class: "card padded" }, stagesPicture(scan.FilePlan));
 }
 
-/** @param {string} value */
-const valueCell = (value) => (value === NULL_MARKER ? h("span", { class: "note" }, "NULL") : code(value));
-
-/** @param {Json} table @param {string[]} fields The current ones. @param {Api} api @param {Route} route */
-async function matches(table, fields, api, route) {
-  const perCall = Math.min(itemsNeeded(PAGE_SIZE, route), MOST_PER_CALL);
-  const request = { ...tableOf(route), Expression: route.query.where, MaxResults: perCall };
-  const first = await api.call(LIST, request);
-  const { items, pager } = await pageOf(partitionsFrom(first, request, api), PAGE_SIZE, route);
-  const specHeader = formatOf(table) === "Iceberg" ? ["Spec"] : [];
-  const rows = items.map((partition) => [
+/** @param {string[]} keys @param {Json[]} partitions @param {Partitioning} partitioning @param {string} ifEmpty */
+function partitionGrid(keys, partitions, { specId }, ifEmpty) {
+  const hasOlder = specId !== undefined && partitions.some((partition) => partition.SpecId !== specId);
+  const rows = partitions.map((partition) => [
     ...partition.Values.map(valueCell),
-    ...specHeader.map(() => String(partition.SpecId)),
+    ...(hasOlder ? [String(partition.SpecId)] : []),
     count(partition.Data.Files),
     partition.Rows === undefined ? "Unknown" : count(partition.Rows),
     count(partition.Data.Bytes),
   ]);
-  const ifEmpty = route.query.where ? "No data file can match the filter." : "The table has no data files.";
-  return section(
-    first.Keys.length > 0 ? counted(first.Matched, "partition") : "Data files",
-    later("Drawing…", filePruningPicture(leadingKey(first.Keys, fields), api, route)),
-    grid([...first.Keys, ...specHeader, "Files", "Rows", "Bytes"], rows, ifEmpty),
-    pager,
-    rows.length > 0 && note("These are the files that may hold a match. Their rows are counted before any deletes."),
-    specHeader.length > 0 &&
-      items.some((partition) => partition.Values.includes("")) &&
-      note("A blank is empty text, or a field that the partition's spec does not have."),
-  );
+  return grid([...keys, ...(hasOlder ? ["Spec"] : []), "Files", "Rows", "Bytes"], rows, ifEmpty);
 }
 
-/** Those that a filter may name. @param {Json} table @param {Api} api @param {Route} route */
-async function filterColumns(table, api, route) {
-  if (formatOf(table) === "Iceberg") return [...columnsOf(table).current, ...(table.PartitionKeys ?? [])];
-  return (await loggedColumns(api, route)).columns ?? [];
+/** @param {Listing} all @param {Partitioning} partitioning @param {Api} api @param {Route} route */
+async function matches(all, partitioning, api, route) {
+  const filter = route.query.where ?? "";
+  const isFiltered = filter.trim() !== "";
+  const selected = isFiltered ? await openListing({ Expression: filter }, api, route) : all;
+  const { items, pager } = await pageOf(selected.read(partitioning), PAGE_SIZE, route);
+  const picture = filePruningPicture(
+    partitioning.leading ?? { Name: all.keys[0] },
+    all,
+    all.read(partitioning),
+    isFiltered ? selected.read(partitioning) : null,
+  );
+  const ifEmpty = isFiltered ? "No data file can match the filter." : "The table has no data files.";
+  return section(
+    all.keys.length > 0 ? counted(selected.matched, "partition") : "Data files",
+    isFiltered && later("Counting…", stages(filter, api, route)),
+    later("Drawing…", picture),
+    partitionGrid(selected.keys, items, partitioning, ifEmpty),
+    pager,
+    items.length > 0 && note("These are the files that may hold a match. Their rows are counted before any deletes."),
+    items.some((partition) => partition.Values.includes(null)) &&
+      note("“n/a” marks a field that the partition's spec does not have."),
+  );
 }
 
 /** @type {Tab} */
 export async function filePartitionsTab(table, api, route) {
-  const fields = await currentFields(table, api, route);
-  const [columns, listing] = await Promise.all([
-    filterColumns(table, api, route),
-    matches(table, fields, api, route).catch((error) =>
-      error instanceof Refusal ? failure(error) : Promise.reject(error),
-    ),
+  const isIceberg = formatOf(table) === "Iceberg";
+  // A table that cannot be read fails here, so it gets no form.
+  const [all, specs, logged] = await Promise.all([
+    openListing({}, api, route),
+    isIceberg ? icebergPartitioning(api, route) : null,
+    isIceberg ? null : loggedColumns(api, route),
   ]);
-  const help = note("The filter is a condition in Athena's SQL.");
-  return [partitioningSentence(fields), filterForm(columns, route), help, listing];
+  const columns = isIceberg ? [...columnsOf(table).current, ...(table.PartitionKeys ?? [])] : (logged?.columns ?? []);
+  const partitioning = specs ?? deltaPartitioning(all.keys, columns);
+  return [
+    partitioningSentence(partitioning),
+    filterForm(columns, sqlLiteral, route),
+    note("The filter is a condition in Athena's SQL."),
+    await matches(all, partitioning, api, route).catch(onRefusal((refusal) => refusedFilter(refusal, route))),
+  ];
 }

@@ -1,7 +1,7 @@
 // What an Iceberg table's metadata file says.
 
 import { tableOf } from "./route.js";
-import { code, count, facts, grid, note, section, time } from "./widgets.js";
+import { code, count, facts, grid, note, section, timeCell } from "./widgets.js";
 
 /** @typedef {import("./api.js").Json} Json */
 
@@ -11,9 +11,9 @@ const fieldRow = (field) => [String(field.Id), field.Name, code(field.Type), fie
 /** @param {Json} snapshot */
 const snapshotRow = (snapshot) => [
   code(snapshot.Id),
-  time(snapshot.Time),
+  timeCell(snapshot.Time),
   snapshot.Operation,
-  snapshot.Records,
+  /^\d{1,15}$/.test(snapshot.Records) ? count(Number(snapshot.Records)) : snapshot.Records,
   snapshot.Refs.join(", "),
 ];
 
@@ -31,11 +31,12 @@ export async function icebergTab(_table, api, route) {
     section(
       title,
       grid(
-        ["Id", "Time", "Operation", "Records", "Refs"],
+        ["Id", "Time", "Operation", "Total records", "Refs"],
         table.Snapshots.map(snapshotRow),
         "Nothing has been written.",
       ),
-      table.Snapshots.length > 0 && note("The records are those in the data files, before any deletes."),
+      table.Snapshots.length > 0 &&
+        note("A total counts the records in all of the snapshot's data files, before any deletes."),
     ),
   ];
 }

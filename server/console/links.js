@@ -1,9 +1,8 @@
 // Where a resource link leads.
 
-import { Api, Refusal } from "./api.js";
-import { h } from "./dom.js";
+import { Api, onRefusal } from "./api.js";
 import { nameOf, urlOf } from "./route.js";
-import { link } from "./widgets.js";
+import { link, longCallout, strong } from "./widgets.js";
 
 /** @typedef {import("./api.js").Json} Json */
 /** @typedef {import("./route.js").Catalog} Catalog */
@@ -30,11 +29,14 @@ const OBSTACLES = {
 };
 
 /** @param {string} reason @param {string} detail */
-const obstacle = (reason, detail) =>
-  h("div", { class: "callout bad", role: "alert" }, h("p", {}, h("strong", {}, reason)), h("p", {}, detail));
+const obstacle = (reason, detail) => longCallout("bad", [strong(reason)], detail);
 
 /** @param {string} reason */
 const secondLink = (reason) => obstacle(reason, "A call follows one link at most.");
+
+/** @param {Error} refusal */
+const refusedTarget = ({ name, message }) =>
+  obstacle(OBSTACLES[name] ?? "The link cannot be followed.", `${name}: ${message}`);
 
 /**
  * Why a table link cannot be followed, or null. GetTable on the link does not say, so this asks for the target.
@@ -45,13 +47,9 @@ export async function obstacleTo(target, database, api, catalog) {
   if (database.TargetDatabase) return secondLink("This link is reached through a database link.");
   const { account, region } = catalogOf(target, catalog);
   const there = new Api({ account: catalog.account, region }, api.signal);
-  try {
-    const request = { CatalogId: account, DatabaseName: target.DatabaseName, Name: target.Name };
-    const { Table: table } = await there.call("AWSGlue.GetTable", request);
+  const request = { CatalogId: account, DatabaseName: target.DatabaseName, Name: target.Name };
+  return there.call("AWSGlue.GetTable", request).then(({ Table: table }) => {
     const isLink = table.TargetTable || table.DatabaseName.toLowerCase() !== target.DatabaseName.toLowerCase();
     return isLink ? secondLink("The link leads to another link.") : null;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return obstacle(OBSTACLES[error.name] ?? "The link cannot be followed.", `${error.name}: ${error.message}`);
-  }
+  }, onRefusal(refusedTarget));
 }

@@ -9,9 +9,6 @@ import { count } from "./widgets.js";
 /** @param {Route} route */
 export const wantedPage = (route) => Math.max(1, parseInt(route.query.page ?? "") || 1);
 
-/** The most items that `pageOf` takes. @param {number} size @param {Route} route */
-export const itemsNeeded = (size, route) => size * wantedPage(route) + 1;
-
 /**
  * The page that the route names, or the last one. Reads all that comes before it, since a token cannot lead backwards, and one
  * item past the page, since a token does not promise that more follow.

@@ -1,13 +1,14 @@
 // A filter, its plan and its matches.
 
-import { Refusal } from "./api.js";
-import { h } from "./dom.js";
-import { mistakeInFilter } from "./mistakes.js";
+import { onRefusal } from "./api.js";
+import { filterForm, glueLiteral, refusedFilter } from "./filter.js";
+import { hasProjection, isView } from "./formats.js";
+import { valueCell } from "./keys.js";
 import { pageOf, wantedPage } from "./pages.js";
 import { planPicture } from "./plan.js";
 import { pruningPicture } from "./pruning.js";
-import { go, tableOf, urlWith } from "./route.js";
-import { callout, code, failure, grid, later, link, note, section } from "./widgets.js";
+import { tableOf, urlWith } from "./route.js";
+import { callout, code, grid, later, link, note, section } from "./widgets.js";
 
 /** @typedef {import("./api.js").Api} Api */
 /** @typedef {import("./api.js").Json} Json */
@@ -16,59 +17,13 @@ import { callout, code, failure, grid, later, link, note, section } from "./widg
 const PAGE_SIZE = 50;
 const MOST_PER_CALL = 1000;
 
-/** @param {Json[]} keys @param {Route} route */
-export function filterForm(keys, route) {
-  // Not an input, which would drop the line breaks of a filter that came from a call.
-  const field = h(
-    "textarea",
-    {
-      id: "filter",
-      rows: "1",
-      spellcheck: "false",
-      autocapitalize: "off",
-      placeholder: keys[0] && `${keys[0].Name} = '…'`,
-    },
-    route.query.where,
-  );
-  const form = h(
-    "form",
-    { class: "filter" },
-    h("label", { for: "filter" }, "Filter"),
-    h(
-      "p",
-      { class: "note" },
-      keys.map((key, i) => [i > 0 && ", ", code(key.Name), " ", key.Type]),
-    ),
-    field,
-    h("button", { id: "run" }, "Run"),
-  );
-  field.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    form.requestSubmit();
-  });
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    go(urlWith(route, { where: field.value, page: "" }));
-  });
-  field.setSelectionRange(field.value.length, field.value.length);
-  return form;
-}
-
 /** @param {Json[]} keys @param {Json[]} partitions */
 function partitionGrid(keys, partitions) {
   const rows = partitions.map((partition) => [
-    ...keys.map((_, i) => code(partition.Values[i])),
+    ...keys.map((_, i) => valueCell(partition.Values[i] ?? "")),
     code(partition.StorageDescriptor?.Location),
   ]);
   return grid([...keys.map((key) => key.Name), "Location"], rows, "No partitions.");
-}
-
-/** @param {Json} table */
-function hasProjection({ Parameters = {} }) {
-  return Object.entries(Parameters).some(
-    ([name, value]) => `${name}=${value}`.toLowerCase() === "projection.enabled=true",
-  );
 }
 
 /** @param {boolean} isProjected @param {Route} route */
@@ -108,34 +63,36 @@ async function pageOfPartitions(api, query, isProjected, route) {
   return pageFrom(1);
 }
 
+/** @param {Json[]} keys @param {boolean} isProjected @param {Api} api @param {Route} route */
+async function planAndMatches(keys, isProjected, api, route) {
+  const query = { ...tableOf(route), Expression: route.query.where ?? "" };
+  const { items, pager } = await pageOfPartitions(api, query, isProjected, route);
+  // The plan counts every match, so on a large table it comes later than the page.
+  const explained = api.call("Gluepot.ExplainPartitions", { ...query, Registered: !isProjected });
+  /** @param {string} expression */
+  const list = (expression) =>
+    listPartitions(api, { ...query, Expression: expression, MaxResults: MOST_PER_CALL }, isProjected);
+  // A projection is listed in its own order, which its key's type does not tell.
+  const key = isProjected ? { Name: keys[0].Name } : { Type: "string", ...keys[0] };
+  const drawn = explained.then(
+    (plan) => pruningPicture(key, plan, list, api, route),
+    () => null,
+  );
+  return [
+    section("Plan", later("Counting…", explained.then(planPicture)), later("Drawing…", drawn)),
+    section("Matches", partitionGrid(keys, items), pager),
+  ];
+}
+
 /** @param {Json} table @param {Api} api @param {Route} route */
 export async function partitionsTab(table, api, route) {
   /** @type {Json[]} */
   const keys = table.PartitionKeys ?? [];
-  if (keys.length === 0) return note("The table is not partitioned.");
-  const filter = route.query.where ?? "";
-  const query = { ...tableOf(route), Expression: filter };
+  if (keys.length === 0) return note(isView(table) ? "A view has no partitions." : "The table is not partitioned.");
   const isProjected = hasProjection(table) && !route.query.registered;
-  const form = [hasProjection(table) && viewSwitch(isProjected, route), filterForm(keys, route)];
-  try {
-    const { items, pager } = await pageOfPartitions(api, query, isProjected, route);
-    // The plan counts every match, so on a large table it comes later than the page.
-    const explained = api.call("Gluepot.ExplainPartitions", { ...query, Registered: !isProjected });
-    const plan = later("Counting…", explained.then(planPicture));
-    /** @param {string} expression */
-    const list = (expression) =>
-      listPartitions(api, { ...query, Expression: expression, MaxResults: MOST_PER_CALL }, isProjected);
-    const drawn = explained.then(
-      (reply) => pruningPicture(keys[0].Name, reply, list, api, route),
-      () => null,
-    );
-    return [
-      form,
-      section("Plan", plan, later("Drawing…", drawn)),
-      section("Matches", partitionGrid(keys, items), pager),
-    ];
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return [form, failure(error, mistakeInFilter(filter, error.hint))];
-  }
+  return [
+    hasProjection(table) && viewSwitch(isProjected, route),
+    filterForm(keys, glueLiteral, route),
+    await planAndMatches(keys, isProjected, api, route).catch(onRefusal((refusal) => refusedFilter(refusal, route))),
+  ];
 }

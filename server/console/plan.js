@@ -1,7 +1,7 @@
 // A reply of ExplainPartitions, as a picture.
 
 import { h } from "./dom.js";
-import { badge, callout, code, count, facts, note } from "./widgets.js";
+import { badge, callout, code, count, counted, facts, note } from "./widgets.js";
 
 /** @typedef {import("./api.js").Json} Json */
 
@@ -65,7 +65,7 @@ export function planPicture(plan) {
     ["Here", badge(plan.Access === "FULL_SCAN" ? "warning" : "good", accessOf(plan))],
     [
       "Skipped",
-      plan.Skips > 0 && `${count(plan.Skips)} run(s) of partitions, ruled out by ${plan.SkippedBy.join(", ")}`,
+      plan.Skips > 0 && `${counted(plan.Skips, "run")} of partitions, ruled out by ${plan.SkippedBy.join(", ")}`,
     ],
     ["On Glue", onGlue(plan)],
   ]);

@@ -1,6 +1,6 @@
 // The principals that a catalog's policies and grants name.
 
-import { Api, Refusal } from "./api.js";
+import { Api, onRefusal } from "./api.js";
 import { parseRoute } from "./route.js";
 
 /** @typedef {import("./api.js").Json} Json */
@@ -19,14 +19,21 @@ const isOneCaller = (principal) => /^(\d{12}$|arn:[^:]*:iam::\d{12}:(root$|user\
 export const granteeOf = (entry) => entry.Principal.DataLakePrincipalIdentifier;
 
 /** The catalog's resource policy, or null. @param {Api} api @returns {Promise<Json | null>} */
-export async function resourcePolicy(api) {
-  try {
-    return JSON.parse((await api.call("AWSGlue.GetResourcePolicy")).PolicyInJson);
-  } catch (error) {
-    if (error instanceof Refusal && error.name === "EntityNotFoundException") return null;
-    throw error;
-  }
+export const resourcePolicy = (api) =>
+  api.call("AWSGlue.GetResourcePolicy").then(
+    (reply) => JSON.parse(reply.PolicyInJson),
+    onRefusal(() => null, "EntityNotFoundException"),
+  );
+
+/** The keys of Lake Formation's administrators, with the account's root first. @param {Json} settings @param {Catalog} catalog */
+export function administratorsOf(settings, { account }) {
+  const all = [...(settings.DataLakeAdmins ?? []), ...(settings.ReadOnlyAdmins ?? [])];
+  const keys = all.map((principal) => asKey(principal.DataLakePrincipalIdentifier));
+  return [...keys.filter((key) => key === account), ...keys.filter((key) => key !== account)];
 }
+
+/** @param {string} key @param {Api} api @param {Catalog} catalog */
+export const callerFor = (key, api, catalog) => new Api(catalog, api.signal, key);
 
 /**
  * Calls as an administrator of Lake Formation, since nobody else is shown all grants. Null if there is none.
@@ -34,8 +41,8 @@ export async function resourcePolicy(api) {
  */
 export async function asAdministrator(api, catalog) {
   const { DataLakeSettings: settings } = await api.call("LakeFormation.GetDataLakeSettings");
-  const [first] = [...(settings.DataLakeAdmins ?? []), ...(settings.ReadOnlyAdmins ?? [])];
-  return first ? new Api(catalog, api.signal, asKey(first.DataLakePrincipalIdentifier)) : null;
+  const [first] = administratorsOf(settings, catalog);
+  return first ? callerFor(first, api, catalog) : null;
 }
 
 /** @param {Api} administrator @param {Json} [resource] Without it, those of the whole catalog. */

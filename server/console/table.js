@@ -1,11 +1,12 @@
 // One table, in tabs.
 
 import { accessTab } from "./access.js";
-import { Refusal } from "./api.js";
+import { onRefusal } from "./api.js";
 import { columnsTab } from "./columns.js";
 import { h } from "./dom.js";
 import { filePartitionsTab } from "./file-partitions.js";
-import { columnsOf, formatOf } from "./formats.js";
+import { columnsOf, formatOf, hasProjection, isView, viewSqlOf } from "./formats.js";
+import { hiddenColumns } from "./hidden.js";
 import { icebergTab } from "./iceberg.js";
 import { catalogOf, obstacleTo, targetLink } from "./links.js";
 import { lintTab } from "./lint.js";
@@ -25,6 +26,7 @@ import {
   parameterSection,
   tabs,
   time,
+  timeCell,
 } from "./widgets.js";
 
 /** @typedef {import("./api.js").Api} Api */
@@ -32,6 +34,7 @@ import {
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {import("./route.js").Route} Route */
 /** @typedef {(table: Json, api: Api, route: Route) => Promise<Child>} Tab */
+/** @typedef {{table: Json, target?: Child, obstacle?: Child, isDenied?: boolean}} Opened */
 
 const VERSIONS_PER_PAGE = 50;
 /** @type {Record<string, "good" | "bad" | undefined>} */
@@ -65,7 +68,7 @@ async function propertiesTab(table) {
       ["Buckets", storage.NumberOfBuckets > 0 && count(storage.NumberOfBuckets)],
       ["Bucket columns", code(storage.BucketColumns?.join(", "))],
       ["Sort columns", code(storage.SortColumns?.map(sortTerm).join(", "))],
-      ["View", code(table.ViewOriginalText)],
+      ["View", code(viewSqlOf(table))],
       ["Version", table.VersionId],
       ["Created", time(table.CreateTime)],
       ["Updated", time(table.UpdateTime)],
@@ -82,6 +85,17 @@ function backfillError(error) {
   return h("p", {}, error.Code, " ", code(partitions?.join(" ")));
 }
 
+/** What it means for the table to have no index. @param {Json} table */
+function withoutIndexes(table) {
+  if (formatOf(table)) return "The table needs no partition index, since its partitions are in its own metadata.";
+  if (!table.PartitionKeys?.length) {
+    return `${isView(table) ? "A view" : "The table"} needs no partition index, since it has no partition keys.`;
+  }
+  return hasProjection(table)
+    ? "The table has no partition index. Athena needs none, since it projects the partitions."
+    : "The table has no partition index, so Glue scans it for every filter.";
+}
+
 /** @type {Tab} */
 async function indexesTab(table, api, route) {
   const indexes = await api.all("AWSGlue.GetPartitionIndexes", tableOf(route), "PartitionIndexDescriptorList");
@@ -91,14 +105,7 @@ async function indexesTab(table, api, route) {
     badge(INDEX_TONES[index.IndexStatus] ?? "warning", index.IndexStatus),
     index.BackfillErrors?.map(backfillError),
   ]);
-  return grid(
-    ["Index", "Keys", "State", "Errors"],
-    rows,
-    formatOf(table)
-      ? "The table needs no partition index, since its partitions are in its own metadata."
-      : "The table has no partition index, so Glue scans it for every filter.",
-    "indexes stacked",
-  );
+  return grid(["Index", "Keys", "State", "Errors"], rows, withoutIndexes(table), "indexes stacked");
 }
 
 /** @type {Tab} */
@@ -110,18 +117,28 @@ async function versionsTab(table, api, route) {
       link(tabUrl(route, "columns", version), `Version ${version}`),
       version === table.VersionId && [" ", badge("plain", "current")],
     ],
-    time(then.UpdateTime),
+    timeCell(then.UpdateTime),
     count(columnsOf(then).current.length),
     code(then.StorageDescriptor?.Location),
   ]);
   return [grid(["Version", "Saved", "Columns", "Location"], rows, "The table has no versions."), pager];
 }
 
-// A versioned tab can show an earlier version. Partitions and indexes have none.
-// A tab that is `ofLink` has something to show of a link that cannot be followed.
+/**
+ * A versioned tab can show an earlier version. Partitions and indexes have none.
+ * A tab that is `ofLink` has something to show of a link that cannot be followed.
+ * @typedef {{id: string, text: string, show: Tab, versioned: boolean, ofLink?: boolean}} TabEntry
+ */
+
+/** @type {TabEntry} */
+const PARTITIONS = { id: "partitions", text: "Partitions", show: anyPartitionsTab, versioned: false };
+/** @type {TabEntry} */
+const COLUMNS = { id: "columns", text: "Columns", show: columnsTab, versioned: true };
+
+/** @type {TabEntry[]} */
 const TABS = [
-  { id: "partitions", text: "Partitions", show: anyPartitionsTab, versioned: false },
-  { id: "columns", text: "Columns", show: columnsTab, versioned: true },
+  PARTITIONS,
+  COLUMNS,
   { id: "iceberg", text: "Iceberg", show: icebergTab, versioned: false },
   { id: "properties", text: "Properties", show: propertiesTab, versioned: true, ofLink: true },
   { id: "indexes", text: "Indexes", show: indexesTab, versioned: false },
@@ -141,35 +158,39 @@ async function followLink({ TargetTable: target }, api, route) {
 }
 
 /**
- * The table, with where it leads and what keeps it from being shown. Of one that is denied, only the name is known.
- * @param {string | undefined} version @param {Api} api @param {Route} route
- * @returns {Promise<{table: Json, target?: Child, obstacle?: Child, isDenied?: boolean}>}
+ * The table, with where it leads and what keeps it from being shown.
+ * @param {string | undefined} version @param {Api} api @param {Route} route @returns {Promise<Opened>}
  */
 async function openTable(version, api, route) {
   const [, database, name] = route.path;
-  try {
-    const { Table: table } = version
-      ? (await api.call("AWSGlue.GetTableVersion", { ...tableOf(route), VersionId: version })).TableVersion
-      : await api.call("AWSGlue.GetTable", { DatabaseName: database, Name: name });
-    return { table, ...(await followLink(table, api, route)) };
-  } catch (error) {
-    if (!(error instanceof Refusal) || error.name !== "AccessDeniedException") throw error;
-    const obstacle = failure(error, h("p", {}, "The console calls as the account's root."));
-    return { table: { Name: name }, obstacle, isDenied: true };
-  }
+  const { Table: table } = version
+    ? (await api.call("AWSGlue.GetTableVersion", { ...tableOf(route), VersionId: version })).TableVersion
+    : await api.call("AWSGlue.GetTable", { DatabaseName: database, Name: name });
+  return { table, ...(await followLink(table, api, route)) };
+}
+
+/** Of a table that is denied, only the name is known. @param {Error} refusal @param {string} name @returns {Opened} */
+function deniedTable(refusal, name) {
+  const obstacle = failure(refusal, h("p", {}, "The console calls as the account's root."));
+  return { table: { Name: name }, obstacle, isDenied: true };
 }
 
 /** @param {Api} api @param {Route} route */
 export async function tableView(api, route) {
-  const [, database, , tabId] = route.path;
+  const [, database, name, tabId] = route.path;
   const chosen = TABS.find(({ id }) => id === tabId);
   const version = chosen?.versioned ? route.query.version : undefined;
-  const { table, target, obstacle, isDenied } = await openTable(version, api, route);
+  const { table, target, obstacle, isDenied } = await openTable(version, api, route).catch(
+    onRefusal((refusal) => deniedTable(refusal, name), "AccessDeniedException"),
+  );
   const hasKeys = table.PartitionKeys?.length > 0;
-  const tab = chosen ?? TABS[hasKeys || formatOf(table) ? 0 : 1];
+  const tab = chosen ?? (hasKeys || formatOf(table) ? PARTITIONS : COLUMNS);
   // An import can give a link partitions of its own.
   const hasContent = isDenied ? tab.id === "access" : !obstacle || tab.ofLink || hasKeys;
-  const content = hasContent && (await tab.show(table, api, route).catch(failure));
+  const [hidden, content] = await Promise.all([
+    !obstacle && hiddenColumns(api, route),
+    hasContent && tab.show(table, api, route).catch(failure),
+  ]);
 
   const shown = TABS.filter(({ id }) => id !== "iceberg" || table.Parameters?.metadata_location);
   const links = shown.map(({ id, text, versioned }) => ({
@@ -191,6 +212,7 @@ export async function tableView(api, route) {
     tabs("Table", links),
     version && callout("warning", `This is version ${version}. `, current),
     obstacle,
+    hidden,
     content,
   ];
 }

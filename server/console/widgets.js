@@ -16,6 +16,9 @@ export const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? 
 export const time = (seconds) =>
   seconds ? `${new Date(seconds * 1000).toISOString().slice(0, 19).replace("T", " ")} UTC` : "";
 
+/** A time that does not wrap, for a cell. @param {number | undefined} seconds */
+export const timeCell = (seconds) => Boolean(seconds) && h("time", {}, time(seconds));
+
 /** @param {string | undefined} text */
 export const code = (text) => Boolean(text) && h("code", {}, text);
 

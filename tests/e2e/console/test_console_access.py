@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from access_world import named
 from policy_documents import document, statement
 from principals import client_as, role
+from resource_links import link_table
 from resource_policies import guest_of, put_policy, sharing
 from shapes import columns, create_table
 
@@ -39,7 +40,10 @@ def test_grants_decide_a_governed_table(console, server, account):
     create_table(client_as(server, admin), StorageDescriptor={"Columns": columns("id:int", "card:string")})
     some = {"DatabaseName": "db", "Name": "t", "ColumnNames": ["id"]}
     lake.grant_permissions(Principal=named(analyst), Resource={"TableWithColumns": some}, Permissions=["SELECT"])
-    console.open("db", "db", "t")
+    console.open()
+    assert f"This is what {admin} sees" in console.text()
+    console.follow("db")
+    console.follow("t")
     expect(console.page.get_by_role("alert")).to_contain_text("Required Describe on t")
     console.follow("Access")
     expect(verdicts(console, account)).to_have_text(["Denied"] * 3)
@@ -53,3 +57,23 @@ def test_grants_decide_a_governed_table(console, server, account):
     lake.grant_permissions(**json.loads(console.page.locator("pre").first.text_content()))
     console.page.get_by_role("button", name="Ask").click()
     expect(console.page.locator(".callout.good")).to_contain_text("Allowed: SELECT for")
+
+    root = named(f"arn:aws:iam::{account}:root")
+    lake.grant_permissions(Principal=root, Resource={"TableWithColumns": some}, Permissions=["SELECT"])
+    console.follow("Columns")
+    assert "Lake Formation hides these columns: card." in console.text()
+
+
+def test_without_an_administrator_a_governed_list_is_not_called_empty(console, server, account):
+    owner = client_as(server, role(account, "owner"))
+    owner.create_database(DatabaseInput={"Name": "db", "CreateTableDefaultPermissions": []})
+    owner.create_table(DatabaseName="db", TableInput={"Name": "t"})
+    console.open("db", "db")
+    assert ("This list may be short." in console.text(), "has no tables" in console.text()) == (True, False)
+
+
+def test_a_link_to_a_missing_table_gets_no_verdict(console, account, glue):
+    create_table(glue)
+    link_table(glue, "db.gone", "db.absent")
+    console.open("db", "db", "gone", "access")
+    expect(verdicts(console, account).last).to_have_text("Not found")

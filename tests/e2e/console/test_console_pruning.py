@@ -70,3 +70,25 @@ def test_null_comes_first_and_leaves_numbers_in_order(console, glue):
     add_partitions(glue, [["10"], ["__HIVE_DEFAULT_PARTITION__"], ["9"]])
     console.open("db", "db", "t")
     assert [title.split(":")[0] for title in titles(console)] == ["NULL", "9", "10"]
+
+
+def test_a_projection_is_drawn_in_its_own_order(console, glue):
+    rules = {"type": "date", "format": "dd-MM-yyyy", "range": "31-01-2026,02-02-2026"}
+    projection = {"projection.enabled": "true"} | {f"projection.dt.{name}": value for name, value in rules.items()}
+    create_table(glue, "dt:string", Parameters=projection, StorageDescriptor={"Location": "s3://absent/t/"})
+    console.open("db", "db", "t")
+    assert [title.split(":")[0] for title in titles(console)] == ["31-01-2026", "01-02-2026", "02-02-2026"]
+
+
+def test_only_the_files_that_a_filter_leaves_are_selected_and_each_listing_is_read_once(console, catalog, bucket):
+    for n in (1, 2):
+        write_deltalake(bucket / "t", pa.table({"k": ["a"], "n": [n]}), partition_by=["k"], mode="append")
+    [size] = {file.stat().st_size for file in (bucket / "t").glob("k=a/*.parquet")}
+    catalog.sql("CREATE DATABASE db")
+    catalog.sql(f"CREATE EXTERNAL TABLE db.t LOCATION 's3://{bucket.name}/t' TBLPROPERTIES ('table_type'='DELTA')")
+    targets = []
+    console.page.on("request", lambda request: targets.append(request.headers.get("x-amz-target")))
+    console.open("db", "db", "t", where="n = 2")
+    assert titles(console) == [f"a: 1 of 1 partition, {size:,} of {2 * size:,} bytes"]
+    assert heights(console, "matched") == [0.5]
+    assert targets.count("Gluepot.ListFilePartitions") == 2

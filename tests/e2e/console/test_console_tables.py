@@ -9,10 +9,11 @@ from deltalake import write_deltalake
 from playwright.sync_api import expect
 from pyiceberg.transforms import DayTransform
 
+from browser import PHONE
 from pyiceberg_glue import glue_catalog_of
 from resource_links import link_database, link_table
 from resource_policies import guest_of, put_policy, sharing
-from shapes import add_partitions, columns, create_table
+from shapes import add_partitions, columns, create_table, create_view
 
 SEEN = [datetime.datetime(2026, 7, day) for day in (10, 10, 11)]
 ROWS = pa.table({"id": [1, 2, 3], "region": ["<b>eu</b>", "<b>eu</b>", None], "seen": SEEN, "memo": ["a"] * 3})
@@ -39,7 +40,7 @@ def test_an_iceberg_table_shows_its_partitioning_and_partitions(console, iceberg
     console.open("db", "db", "t")
     assert "Partitioned by identity(region) as region, day(seen) as seen_day." in console.text()
     sizes = {task.file.record_count: f"{task.file.file_size_in_bytes:,}" for task in iceberg.scan().plan_files()}
-    assert cells(console) == [["NULL", "", "1", "1", "1", sizes[1]], ["<b>eu</b>", "", "1", "1", "2", sizes[2]]]
+    assert cells(console) == [["NULL", "n/a", "1", "1", "1", sizes[1]], ["<b>eu</b>", "n/a", "1", "1", "2", sizes[2]]]
     assert "a field that the partition's spec does not have" in console.text()
 
     console.page.get_by_label("Filter").fill("id > 2")
@@ -51,6 +52,50 @@ def test_an_iceberg_table_shows_its_partitioning_and_partitions(console, iceberg
     console.open("db", "db", "t", where="absent = 1")
     expect(console.page.get_by_role("alert")).to_contain_text("Column 'absent'")
     expect(console.page.get_by_label("Filter")).to_have_value("absent = 1")
+
+
+def test_a_filter_on_an_iceberg_table_is_suggested_and_corrected(console, iceberg):
+    console.open("db", "db", "t", where="WHERE id = 1")
+    expect(console.page.get_by_role("alert")).to_contain_text("leave out WHERE")
+    expect(console.page.locator("mark")).to_have_text("WHERE")
+    console.open("db", "db", "t", where=console.page.get_by_label("Filter").get_attribute("placeholder"))
+    assert [row[0] for row in cells(console)] == ["<b>eu</b>"]
+
+
+def test_older_files_keep_a_partitioning_that_was_dropped(console, iceberg):
+    iceberg.append(ROWS.set_column(1, "region", [[""] * 3]))
+    iceberg.update_spec().remove_field("region").commit()
+    iceberg.append(ROWS)
+    console.open("db", "db", "t")
+    assert "New files are not partitioned. Older files may be partitioned by region." in console.text()
+    assert sorted(row[0] for row in cells(console)) == ["(empty)", "<b>eu</b>", "NULL", "n/a"]
+
+
+def test_a_view_shows_its_query(console, glue):
+    glue.create_database(DatabaseInput={"Name": "db"})
+    query = "SELECT '<b>å</b>'"
+    create_view(glue, "v", query)
+    console.open("db", "db", "v")
+    expect(console.page.locator("pre")).to_have_text(query)
+    assert "table" not in console.text()
+    console.follow("Properties")
+    expect(console.fact("View")).to_have_text(query)
+
+
+@pytest.mark.parametrize(
+    ("keys", "projected", "is_scanned"), [(["k:int"], "false", True), (["k:int"], "true", False), ([], "false", False)]
+)
+def test_only_a_table_that_glue_scans_is_said_to_need_an_index(console, glue, keys, projected, is_scanned):
+    create_table(glue, *keys, Parameters={"projection.enabled": projected})
+    console.open("db", "db", "t", "indexes")
+    assert ("partition index" in console.text(), "Glue scans" in console.text()) == (True, is_scanned)
+
+
+def test_lists_of_tables_partitions_and_verdicts_fit_a_phone(console, iceberg):
+    console.page.set_viewport_size(PHONE)
+    for path in (["db"], ["db", "t"], ["db", "t", "access"]):
+        console.open("db", *path)
+        assert console.page.locator(".scroller").evaluate("box => box.scrollWidth - box.clientWidth") == 0
 
 
 def test_a_delta_table_shows_its_partitions_in_pages(console, catalog, bucket):
@@ -151,6 +196,9 @@ def test_lint_shows_each_finding_with_its_examples_and_cure(console, glue, catal
         assert box.locator("li").all_text_contents() == finding["Examples"]
 
 
-def test_lint_says_how_much_of_a_sound_table_it_opened(console, iceberg):
+def test_lint_counts_data_files_and_gives_no_count_of_findings_that_it_lacks(console, glue, iceberg):
     console.open("db", "db", "t", "lint")
-    assert "0 findingsgluepot saw " in console.text()
+    assert "0 findingsgluepot saw 2 data files." in console.text()
+    glue.create_table(DatabaseName="db", TableInput={"Name": "u", "Parameters": {"table_type": "DELTA"}})
+    console.open("db", "db", "u", "lint")
+    assert ("The files were not checked." in console.text(), "0 findings" in console.text()) == (True, False)
