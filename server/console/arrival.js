@@ -44,10 +44,11 @@ function holdWhileLoading(main, scroll, signal) {
  * @param {HTMLElement} main
  * @param {object} from
  * @param {string | undefined} from.focused The id of what had the focus. Absent on the first load, which leaves it alone.
+ * @param {boolean} from.isPaging Whether the focus was in a pager.
  * @param {Place | undefined} from.place What `depart` gave.
  * @param {AbortSignal} signal
  */
-export function arrive(main, { focused, place }, signal) {
+export function arrive(main, { focused, isPaging, place }, signal) {
   shownEntry = currentEntry();
   const successor = document.getElementById(focused ?? "") ?? main.querySelector("h1");
   if (place) {
@@ -55,7 +56,7 @@ export function arrive(main, { focused, place }, signal) {
     (left ?? successor)?.focus({ preventScroll: true });
     return holdWhileLoading(main, () => scrollTo(0, place.top), signal);
   }
-  const rows = focused?.endsWith("-page") && main.querySelector(".pager")?.previousElementSibling;
+  const rows = isPaging && main.querySelector(".pager")?.previousElementSibling;
   if (rows) {
     rows.querySelector("thead")?.focus({ preventScroll: true });
     return holdWhileLoading(main, () => rows.scrollIntoView(), signal);

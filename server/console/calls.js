@@ -2,7 +2,7 @@
 
 import { callsElsewhere, peekAtLog } from "./catalogs.js";
 import { h } from "./dom.js";
-import { live } from "./live.js";
+import { liveOnFirstPage } from "./live.js";
 import { pageOf } from "./pages.js";
 import { accessOf } from "./plan.js";
 import { urlOf } from "./route.js";
@@ -10,6 +10,7 @@ import { badge, callout, code, count, counted, grid, heading, link, note, tabs, 
 
 /** @typedef {import("./api.js").Api} Api */
 /** @typedef {import("./api.js").Json} Json */
+/** @typedef {import("./route.js").Catalog} Catalog */
 /** @typedef {import("./route.js").Route} Route */
 
 const PAGE_SIZE = 200;
@@ -41,19 +42,26 @@ function joinPages(calls) {
 /** @param {Json} call */
 const needsAttention = (call) => call.Outcome !== "OK" || call.GlueWouldScan || call.Warnings.length > 0;
 
-/** A link to the filter, the table or the database that the call was about. @param {Json} call @param {Route} route */
-function subjectOf({ DatabaseName: database, TableName: table, Expression: filter, Operation }, route) {
+/** A link to the filter, the table or the database that the call was about. @param {Json} call @param {Catalog} catalog */
+function subjectIn({ DatabaseName: database, TableName: table, Expression: filter, Operation }, catalog) {
   if (!database) return null;
-  if (!table) return link(urlOf(route, ["db", database]), database);
+  if (!table) return link(urlOf(catalog, ["db", database]), database);
   const url =
     Operation === "GetPartitions"
-      ? urlOf(route, ["db", database, table, "partitions"], { where: filter, registered: "1" })
-      : urlOf(route, ["db", database, table]);
+      ? urlOf(catalog, ["db", database, table, "partitions"], { where: filter, registered: "1" })
+      : urlOf(catalog, ["db", database, table]);
   return link(url, [`${database}.${table}`, filter && h("div", {}, code(filter))]);
 }
 
+/** @param {Json} call @param {Route} route */
+function subjectOf(call, route) {
+  const account = call.CatalogId;
+  if (!account) return subjectIn(call, route);
+  return [subjectIn(call, { account, region: route.region }), note(`In the account ${account}`)];
+}
+
 /** @param {Json} call */
-function outcomeOf(call) {
+function callOutcome(call) {
   if (call.Outcome !== "OK") {
     return [
       badge("bad", call.Outcome),
@@ -79,7 +87,7 @@ function rowOf(call, route) {
     h("time", { id: `call-${call.Sequence}`, title: time(call.Time) }, time(call.Time).slice(11, 19)),
     [call.Operation, (call.Pages > 1 || call.NextPage) && note(pages)],
     subjectOf(call, route),
-    outcomeOf(call),
+    callOutcome(call),
     h("time", {}, `${call.Millis.toFixed(2)} ms`),
   ];
 }
@@ -106,19 +114,16 @@ async function logPage(api, route) {
   ];
 }
 
-/** Changes when the log does, and costs one call's worth. @param {Api} api */
-async function versionOfLog(api) {
-  const { Calls, Dropped, Catalogs = [] } = await peekAtLog(api);
+/** Changes when the log does. @param {Json} peek What `peekAtLog` gave. */
+function versionOfLog({ Calls, Dropped, Catalogs = [] }) {
   return JSON.stringify([Calls, Dropped, Catalogs.map(Object.values).sort()]);
 }
 
 /** @param {Api} api @param {Route} route */
 export async function callsView(api, route) {
-  const { only, page } = route.query;
-  const draw = () => logPage(api, route);
-  const content = page
-    ? [note("Paused until you return to the first page."), await draw()]
-    : await live(() => versionOfLog(api), draw, api.signal);
+  const { only } = route.query;
+  const source = { read: () => peekAtLog(api), version: versionOfLog, draw: () => logPage(api, route) };
+  const content = await liveOnFirstPage(source, route, api.signal);
   return [
     heading([], "Recent calls"),
     tabs("Calls", [

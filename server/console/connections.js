@@ -1,10 +1,10 @@
 // The catalog's connections, without their secrets.
 
-import { Refusal } from "./api.js";
+import { onRefusal } from "./api.js";
 import { pageOf } from "./pages.js";
 import { urlOf } from "./route.js";
 import { ADDRESSES, harmlessPart } from "./secrets.js";
-import { code, facts, grid, heading, link, note, section, time } from "./widgets.js";
+import { code, facts, grid, heading, link, note, parameterSection, time } from "./widgets.js";
 
 /** @typedef {import("./api.js").Api} Api */
 /** @typedef {import("./route.js").Route} Route */
@@ -18,22 +18,18 @@ function addressIn(properties) {
 }
 
 /** @param {string} title @param {Record<string, string> | undefined} properties */
-function propertySection(title, properties = {}) {
-  const rows = Object.keys(properties)
-    .sort()
-    .map((name) => [code(name), harmlessPart(name, properties[name])]);
-  return rows.length > 0 && section(title, grid(["Name", "Value"], rows, "", "parameters stacked"));
-}
+const propertySection = (title, properties) =>
+  parameterSection(title, properties, (value, name) => harmlessPart(name, value));
 
 /** HidePassword drops a password's name too, so it is only the second choice. @param {Api} api @param {string} name */
-async function readConnection(api, name) {
-  try {
-    return await api.call("AWSGlue.GetConnection", { Name: name });
-  } catch (error) {
-    if (!(error instanceof Refusal) || error.name !== "GlueEncryptionException") throw error;
+function readConnection(api, name) {
+  const withoutPasswords = async () => {
     const reply = await api.call("AWSGlue.GetConnection", { Name: name, HidePassword: true });
     return { Connection: reply.Connection, lacksPasswords: true };
-  }
+  };
+  return api
+    .call("AWSGlue.GetConnection", { Name: name })
+    .catch(onRefusal(withoutPasswords, "GlueEncryptionException"));
 }
 
 /** @param {Api} api @param {Route} route */

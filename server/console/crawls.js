@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 import { urlOf } from "./route.js";
 import { badge, callout, code, count, counted, grid, link, note, section } from "./widgets.js";
 
+/** @typedef {import("./api.js").Api} Api */
 /** @typedef {import("./api.js").Json} Json */
 /** @typedef {import("./route.js").Route} Route */
 
@@ -53,12 +54,59 @@ function tableRow(table, route) {
 }
 
 /** @param {Json} report */
-function workDone({ State, FilesSeen = 0, PartitionsDone = 0, Tables, TablesLeftOut = 0, TablesUnchanged = 0 }) {
+const foundNoTable = ({ State, Tables, TablesLeftOut = 0, TablesUnchanged = 0 }) =>
+  State === "COMPLETED" && Tables.length + TablesLeftOut + TablesUnchanged === 0;
+
+/** What a crawl's state does not tell, in few words. @param {Json} report As GetCrawlReport gives it. */
+function warningsOf(report) {
+  if (report.Unrecorded) return [];
+  const findings = report.Findings.length + (report.FindingsLeftOut ?? 0);
+  return [...(foundNoTable(report) ? ["no table"] : []), ...(findings > 0 ? [counted(findings, "finding")] : [])];
+}
+
+/** The warnings of crawls that have ended. They never change, so a view asks for each only once. */
+export class CrawlWarnings {
+  /** @type {Map<string, string[]>} */
+  known = new Map();
+
+  /** @param {Api} api */
+  constructor(api) {
+    this.api = api;
+  }
+
+  /** @param {string} key @param {() => Promise<string[]>} read */
+  async once(key, read) {
+    const warnings = this.known.get(key) ?? (await read());
+    this.known.set(key, warnings);
+    return warnings;
+  }
+
+  /** @param {string} name The crawler's. @param {Json} crawl */
+  async ofCrawl(name, { CrawlId: id, State: state }) {
+    if (state === "RUNNING") return [];
+    const request = { CrawlerName: name, CrawlId: id };
+    return this.once(id, () => this.api.call("Gluepot.GetCrawlReport", request).then(warningsOf));
+  }
+
+  /** @param {Json} crawler */
+  async ofLastCrawl({ Name: name, LastCrawl: last }) {
+    if (!last) return [];
+    return this.once(JSON.stringify([name, last]), async () => {
+      const { Crawls: crawls } = await this.api.call("AWSGlue.ListCrawls", { CrawlerName: name, MaxResults: 2 });
+      const ended = crawls.find((/** @type {Json} */ crawl) => crawl.State !== "RUNNING");
+      return ended ? this.ofCrawl(name, ended) : [];
+    });
+  }
+}
+
+/** @param {Json} report */
+function workDone(report) {
+  const { State, FilesSeen = 0, PartitionsDone = 0, Tables, TablesLeftOut = 0, TablesUnchanged = 0 } = report;
   const files = counted(FilesSeen, "file");
   if (State === "RUNNING")
     return h("p", {}, `It is running. So far it has seen ${files} and done ${counted(PartitionsDone, "partition")}.`);
   const changed = Tables.length + TablesLeftOut;
-  if (State === "COMPLETED" && changed + TablesUnchanged === 0)
+  if (foundNoTable(report))
     return callout("warning", `It saw ${files} and found no table that it could store. Glue calls that a success.`);
   const unchanged = TablesUnchanged > 0 ? ` It left ${counted(TablesUnchanged, "table")} unchanged.` : "";
   return h("p", {}, `It saw ${files} and changed ${counted(changed, "table")}.${unchanged}`);

@@ -2,7 +2,7 @@
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} Field */
 
-/** The fields whose text has changed since it was last sent. @type {Set<string>} */
+/** The fields whose text has changed since the next view began to load. @type {Set<string>} */
 const edited = new Set();
 
 export const dropDrafts = () => edited.clear();
@@ -22,5 +22,3 @@ export function holdDrafts(part) {
 }
 
 addEventListener("input", (event) => edited.add(/** @type {Element} */ (event.target).id));
-addEventListener("submit", dropDrafts, { capture: true });
-addEventListener("click", (event) => /** @type {Element} */ (event.target).closest("a") && dropDrafts());

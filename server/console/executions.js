@@ -1,10 +1,9 @@
 // The statements that Athena's clients have started.
 
-import { Refusal } from "./api.js";
 import { h } from "./dom.js";
-import { live } from "./live.js";
+import { live, liveOnFirstPage } from "./live.js";
 import { pageOf } from "./pages.js";
-import { rowGrid, textRows } from "./results.js";
+import { executionResult } from "./results.js";
 import { urlOf } from "./route.js";
 import { DDL_IS_UNLISTED } from "./run.js";
 import { scansOf } from "./scans.js";
@@ -32,6 +31,7 @@ import {
 
 const PAGE_SIZE = 25;
 const EXCERPT_LENGTH = 120;
+const NONE_IS_KEPT = "No execution of this catalog is kept. The list is empty after a restart or a reset.";
 const VALUES_ARE_UNKNOWN =
   "It had parameters, and Athena's API does not give their values back, so it cannot be explained here. " +
   "To explain it, write the values into the statement in Query.";
@@ -58,9 +58,9 @@ async function rowCount(api, id, state) {
   return rows !== undefined && counted(rows, "row");
 }
 
-/** @param {Json} history A reply of ListQueries. @param {Api} api @param {Route} route */
-async function executionGrid(history, api, route) {
-  const { items, pager } = await pageOf([...history.Queries].reverse(), PAGE_SIZE, route);
+/** @param {Json} reply Of ListQueries. @param {Api} api @param {Route} route */
+async function executionGrid({ Queries: queries, Dropped: dropped }, api, route) {
+  const { items, pager } = await pageOf([...queries].reverse(), PAGE_SIZE, route);
   const rows = items.map(async ({ QueryExecutionId: id, State: state, ...query }) => [
     h("time", {}, time(query.SubmissionDateTime)),
     stateBadge(state),
@@ -70,28 +70,9 @@ async function executionGrid(history, api, route) {
   ]);
   const header = ["Started", "State", "Statement", "Rows", "Scanned"];
   return [
-    history.Dropped > 0 && note(`The server has forgotten ${count(history.Dropped)} earlier ones, to make room.`),
-    grid(header, await Promise.all(rows), "Athena has run nothing in this catalog.", "executions stacked"),
+    dropped > 0 && note(`The server has forgotten ${count(dropped)} earlier ones, to make room.`),
+    grid(header, await Promise.all(rows), NONE_IS_KEPT, "executions stacked"),
     pager,
-  ];
-}
-
-/** @param {Api} api @param {string} id Of an execution that has succeeded. */
-async function resultOf(api, id) {
-  try {
-    return await rowGrid(api, id);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error; // It refuses DDL and writes.
-  }
-  const request = { QueryExecutionId: id };
-  const { ResultSet: result, NextToken: more } = await api.call("AmazonAthena.GetQueryResults", request);
-  /** @type {string[]} */
-  const lines = (result.Rows ?? []).map((/** @type {Json} */ row) =>
-    row.Data.map((/** @type {Json} */ value) => value.VarCharValue).join("\t"),
-  );
-  return [
-    more && note(`Only the first ${counted(lines.length, "row")} are shown.`),
-    textRows(lines) || note("It returns no rows."),
   ];
 }
 
@@ -137,6 +118,7 @@ async function explanationOf(execution, api, route) {
 async function executionDetails(execution, api, route) {
   const { QueryExecutionId: id, Query: sql, Status: status, Statistics: statistics } = execution;
   const database = execution.QueryExecutionContext?.Database;
+  const hasSucceeded = status.State === "SUCCEEDED";
   return [
     h("pre", { class: "card statement" }, sql),
     facts([
@@ -148,10 +130,10 @@ async function executionDetails(execution, api, route) {
       ["Started", time(status.SubmissionDateTime)],
       ["Database", database],
       ["Workgroup", execution.WorkGroup],
-      ["Output", code(execution.ResultConfiguration?.OutputLocation)],
+      ["Output", hasSucceeded && code(execution.ResultConfiguration?.OutputLocation)],
     ]),
     note(link(urlOf(route, ["query"], { sql, database }), "Open it in Query.")),
-    status.State === "SUCCEEDED" && section("Result", await resultOf(api, id).catch(failure)),
+    hasSucceeded && section("Result", await executionResult(api, id).catch(failure)),
     section("Explanation", later("Explaining…", explanationOf(execution, api, route))),
   ];
 }
@@ -160,22 +142,20 @@ async function executionDetails(execution, api, route) {
 async function executionView(api, route) {
   const [, id] = route.path;
   const read = async () => (await api.call("AmazonAthena.GetQueryExecution", { QueryExecutionId: id })).QueryExecution;
-  let execution = await read();
-  const state = async () => (execution = await read()).Status.State;
-  const draw = () => executionDetails(execution, api, route);
-  const details = await (END_TONES[execution.Status.State] ? draw() : live(state, draw, api.signal));
+  const draw = (/** @type {Json} */ execution) => executionDetails(execution, api, route);
+  const version = (/** @type {Json} */ execution) => execution.Status.State;
+  const first = await read();
+  const details = await (END_TONES[first.Status.State] ? draw(first) : live({ read, draw, version }, api.signal));
   return [heading([[urlOf(route, ["executions"]), "Executions"]], "Execution", id), details];
 }
 
 /** @param {Api} api @param {Route} route */
 export async function executionsView(api, route) {
   if (route.path[1]) return executionView(api, route);
-  /** @type {Json} */
-  let history;
-  const states = async () => {
-    history = await api.call("Gluepot.ListQueries");
-    return history.Queries.map((/** @type {Json} */ query) => query.QueryExecutionId + query.State).join();
-  };
-  const list = await live(states, () => executionGrid(history, api, route), api.signal);
+  const read = () => api.call("Gluepot.ListQueries");
+  const draw = (/** @type {Json} */ reply) => executionGrid(reply, api, route);
+  const version = (/** @type {Json} */ reply) =>
+    reply.Queries.map((/** @type {Json} */ query) => query.QueryExecutionId + query.State).join();
+  const list = await liveOnFirstPage({ read, draw, version }, route, api.signal);
   return [heading([], "Executions"), list, note(DDL_IS_UNLISTED)];
 }

@@ -1,10 +1,19 @@
 // Keeps a part of a view up to date, without disturbing its reader.
 
-import { Refusal } from "./api.js";
+import { NoAnswer } from "./api.js";
 import { h, nodes } from "./dom.js";
-import { failure } from "./widgets.js";
+import { wantedPage } from "./pages.js";
+import { failure, note } from "./widgets.js";
 
 /** @typedef {import("./dom.js").Child} Child */
+
+/**
+ * @template Data
+ * @typedef {object} Source
+ * @property {() => Promise<Data>} read It is called all the time.
+ * @property {(data: Data) => Child | Promise<Child>} draw It is called whenever the version has changed.
+ * @property {(data: Data) => string} [version] By default, the data as JSON.
+ */
 
 const REFRESH_MILLIS = 1500;
 const SILENCE_MILLIS = 5000;
@@ -37,13 +46,14 @@ function replaceInPlace(part, content) {
 }
 
 /**
- * Shows what `draw` gives, and draws again whenever the answer of `version` changes. A line says if it is paused,
- * or if the server does not answer.
- * @param {() => Promise<string>} version @param {() => Promise<Child>} draw @param {AbortSignal} signal Ends it.
+ * Shows the source, below a line that says if it is paused, or if the server does not answer.
+ * @template Data
+ * @param {Source<Data>} source @param {AbortSignal} signal Ends it.
  */
-export async function live(version, draw, signal) {
-  let shown = await version();
-  const part = h("div", { class: "live" }, await draw());
+export async function live({ read, draw, version = JSON.stringify }, signal) {
+  const first = await read();
+  let shown = version(first);
+  const part = h("div", { class: "live" }, await draw(first));
   const status = h("p", { class: "note status", role: "status" }, CURRENT);
 
   /** @param {string} next @param {Child} content */
@@ -57,25 +67,38 @@ export async function live(version, draw, signal) {
     if (status.textContent !== text) status.textContent = text;
     status.classList.toggle("stale", text === UNREACHABLE || text === SILENT);
   };
+  /** It reads during a pause too, to know whether the server answers. */
   const update = async () => {
-    const silence = setTimeout(say, SILENCE_MILLIS, SILENT);
     try {
-      const next = await version();
-      if (next !== shown) offer(next, await draw());
-      say(CURRENT);
+      const data = await read();
+      const next = version(data);
+      if (next !== shown && !reasonToPause(part)) offer(next, await draw(data));
     } catch (error) {
-      if (error instanceof Refusal) offer(String(error), failure(error));
-      say(error instanceof Refusal ? CURRENT : UNREACHABLE);
+      if (error instanceof NoAnswer) return UNREACHABLE;
+      offer(String(error), failure(error));
     }
-    clearTimeout(silence);
+    const reason = reasonToPause(part);
+    return reason ? `Paused while ${reason}.` : CURRENT;
   };
   const tick = async () => {
     if (signal.aborted) return;
-    const reason = reasonToPause(part);
-    if (reason) say(`Paused while ${reason}.`);
-    else if (!document.hidden) await update();
+    if (!document.hidden) {
+      const silence = setTimeout(say, SILENCE_MILLIS, SILENT);
+      say(await update());
+      clearTimeout(silence);
+    }
     setTimeout(tick, REFRESH_MILLIS);
   };
   setTimeout(tick, REFRESH_MILLIS);
   return [status, part];
+}
+
+/**
+ * For a list with the newest first, whose later pages would shift with each new item.
+ * @template Data
+ * @param {Source<Data>} source @param {import("./route.js").Route} route @param {AbortSignal} signal
+ */
+export async function liveOnFirstPage(source, route, signal) {
+  if (wantedPage(route) === 1) return live(source, signal);
+  return [note("Paused until you return to the first page."), await source.draw(await source.read())];
 }

@@ -24,20 +24,38 @@ const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let leaving = new AbortController();
 let shownPath = "";
 
+/** The path is db/DATABASE/TABLE, or a start of that. @param {Api} api @param {Route} route */
+function browsingView(api, route) {
+  const [, database, table] = route.path;
+  if (table) return tableView(api, route);
+  return database ? tablesView(api, route) : databasesView(api, route);
+}
+
+/** By the first name of a route's path. @type {Map<string, {tab?: string, view: (api: Api, route: Route) => Promise<Child>}>} */
+const VIEWS = new Map([
+  ["db", { tab: "Databases", view: browsingView }],
+  ["connections", { tab: "Connections", view: connectionsView }],
+  ["schemas", { tab: "Schemas", view: registryView }],
+  ["crawlers", { tab: "Crawlers", view: crawlersView }],
+  ["query", { tab: "Query", view: queryView }],
+  ["executions", { tab: "Executions", view: executionsView }],
+  ["calls", { tab: "Recent calls", view: callsView }],
+  ["catalogs", { view: catalogsView }],
+]);
+
+/** @param {Route} route */
+const viewNameOf = (route) => route.path[0] ?? "db";
+
 /** @param {Route} route */
 function masthead(route) {
-  const [view] = route.path;
+  const shown = viewNameOf(route);
+  const items = [...VIEWS].flatMap(([name, { tab }]) => {
+    const href = urlOf(route, name === "db" ? [] : [name]);
+    return tab ? { id: name, href, text: tab, current: name === shown } : [];
+  });
   return [
     h("a", { class: "brand", href: urlOf(route) }, h("img", { src: "/console/icon.svg", alt: "" }), "gluepot"),
-    tabs("Console", [
-      { id: "databases", href: urlOf(route), text: "Databases", current: !view || view === "db" },
-      { id: "connections", href: urlOf(route, ["connections"]), text: "Connections", current: view === "connections" },
-      { id: "schemas", href: urlOf(route, ["schemas"]), text: "Schemas", current: view === "schemas" },
-      { id: "crawlers", href: urlOf(route, ["crawlers"]), text: "Crawlers", current: view === "crawlers" },
-      { id: "query", href: urlOf(route, ["query"]), text: "Query", current: view === "query" },
-      { id: "executions", href: urlOf(route, ["executions"]), text: "Executions", current: view === "executions" },
-      { id: "calls", href: urlOf(route, ["calls"]), text: "Recent calls", current: view === "calls" },
-    ]),
+    tabs("Console", items),
     h("a", { class: "button", href: urlOf(route, ["catalogs"]), title: "Pick account and region" }, nameOf(route)),
   ];
 }
@@ -47,19 +65,9 @@ const noSuchPage = (route) => [heading([], "No such page"), note(link(urlOf(rout
 
 /** @param {Api} api @param {Route} route @returns {Promise<Child>} */
 async function viewOf(api, route) {
-  const [view, database, table] = route.path;
   // The server would take any other key for the default account.
   if (!/^\d{12}$/.test(route.account)) return noSuchPage(parseRoute(""));
-  if (!view) return databasesView(api, route);
-  if (view === "catalogs") return catalogsView(api, route);
-  if (view === "connections") return connectionsView(api, route);
-  if (view === "schemas") return registryView(api, route);
-  if (view === "crawlers") return crawlersView(api, route);
-  if (view === "query") return queryView(api, route);
-  if (view === "executions") return executionsView(api, route);
-  if (view === "calls") return callsView(api, route);
-  if (view === "db" && database) return table ? tableView(api, route) : tablesView(api, route);
-  return noSuchPage(route);
+  return VIEWS.get(viewNameOf(route))?.view(api, route) ?? noSuchPage(route);
 }
 
 function currentRoute() {
@@ -77,7 +85,7 @@ async function show(navigation) {
   const { signal } = leaving;
   const route = currentRoute();
   const place = depart();
-  if (place) dropDrafts();
+  dropDrafts();
   main.setAttribute("aria-busy", "true");
   const content = await viewOf(new Api(route, signal), route).catch(
     (error) => !signal.aborted && [heading([[urlOf(route), "Databases"]], "Cannot show this"), failure(error)],
@@ -85,6 +93,7 @@ async function show(navigation) {
   if (signal.aborted) return;
 
   const focused = navigation && (document.activeElement?.id ?? "");
+  const isPaging = Boolean(document.activeElement?.closest(".pager"));
   const path = urlOf(route, route.path);
   if (path !== shownPath) dropDrafts();
   shownPath = path;
@@ -93,7 +102,7 @@ async function show(navigation) {
   main.replaceChildren(...nodes(content));
   main.removeAttribute("aria-busy");
   restoreDrafts();
-  arrive(main, { focused, place }, signal);
+  arrive(main, { focused, isPaging, place }, signal);
 }
 
 /** A browser does nothing for a link to the view that it shows. @param {MouseEvent} click */

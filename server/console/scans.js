@@ -59,7 +59,7 @@ function scanSection(scan, route) {
     scan.Warnings.map((/** @type {string} */ warning) => callout("warning", warning)),
     grid(["Term", "Effect", "Why"], terms, "No condition reaches this table.", "stacked"),
     metadata && [
-      h("h3", {}, "Glue scans the metadata"),
+      h("h3", {}, "Finding the partitions"),
       h(
         "div",
         { class: "card padded" },
@@ -78,10 +78,11 @@ function scanSection(scan, route) {
 
 /** @param {Json} explanation A reply of ExplainSql. @param {Route} route */
 export function scansOf({ Scans: scans, DataScannedInBytes: bytes }, route) {
-  if (scans.length === 0) return note("The query reads no table.");
+  if (scans.length === 0) return note("The query reads no table's data. Metadata is not counted.");
+  const roughly = scans.some(isUpperBound) ? "at most " : "about ";
   const total =
     bytes === undefined
       ? "The total is not known, since the files of a table could not be counted."
-      : `In total, Athena scans ${scans.some(isUpperBound) ? "at most" : "about"} ${counted(bytes, "byte")}.`;
+      : `In total, Athena scans ${bytes > 0 ? roughly : ""}${counted(bytes, "byte")}.`;
   return [callout("plain", total), scans.map((/** @type {Json} */ scan) => scanSection(scan, route))];
 }

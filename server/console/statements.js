@@ -1,13 +1,24 @@
 // What the console can tell of a statement from its text alone.
 
-const QUOTED_OR_COMMENT = /'[^']*'|"[^"]*"|`[^`]*`|--.*|\/\*[^]*?(?:\*\/|$)/g;
+const QUOTED_OR_COMMENT = /'[^']*'|"[^"]*"|`[^`]*`|--[^\r\n]*|\/\*[^]*?(?:\*\/|$)/g;
+const WHOLE_COMMENT = /^--|^\/\*[^]*\*\/$/;
+const READING_WORD = /^[\s(]*(SELECT|WITH|VALUES|TABLE|SHOW|DESCRIBE|DESC|EXPLAIN)\b/i;
 
-/** Text of the same length, with blanks for comments and underscores for what is quoted. @param {string} sql */
+/** Text of the same length, with blanks for comments and underscores for what is quoted or unclosed. @param {string} sql */
 const skeletonOf = (sql) =>
-  sql.replace(QUOTED_OR_COMMENT, (part) => (/^['"`]/.test(part) ? "_" : " ").repeat(part.length));
+  sql.replace(QUOTED_OR_COMMENT, (part) => (WHOLE_COMMENT.test(part) ? " " : "_").repeat(part.length));
 
 /** @param {string} sql */
 export const hasPlaceholders = (sql) => skeletonOf(sql).includes("?");
+
+/** True only for what is surely one statement that changes nothing. @param {string} sql */
+export function onlyReads(sql) {
+  const word = READING_WORD.exec(skeletonOf(sql))?.[1].toUpperCase();
+  // A backslash escapes a quote in some statements only, so it leaves open which semicolons are quoted.
+  const parts = (sql.includes("\\") ? sql : skeletonOf(sql)).split(";");
+  if (!word || parts.filter((part) => part.trim()).length > 1) return false;
+  return word !== "EXPLAIN" || !/ANALYZE/i.test(sql); // EXPLAIN ANALYZE runs its statement.
+}
 
 /** Which statement of the script begins at `offset`, if one does. @param {string} script @param {number} offset */
 export function statementAt(script, offset) {

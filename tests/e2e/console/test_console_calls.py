@@ -41,6 +41,17 @@ def test_calls_arrive_by_themselves_and_problems_lead_to_their_filter(console, t
     assert len(catalog.calls()) == 3
 
 
+def test_a_call_for_another_account_leads_to_that_accounts_table(console, table, glue, server, account):
+    other = f"{(int(account) + 500_000_000_000) % 10**12:012}"
+    create_table(server.client(other), "theirs:string")
+    with pytest.raises(ClientError, match="AccessDenied"):
+        glue.get_partitions(**TABLE, CatalogId=other)
+    console.open("calls")
+    assert f"In the account {other}" in console.text()
+    console.follow("db.t")
+    assert f"#/{other}/" in console.page.url and "theirs" in console.text()
+
+
 def test_a_listing_of_many_pages_is_one_row(console, table, glue):
     refuse(glue)
     listed(glue, PaginationConfig={"PageSize": 1})
@@ -100,6 +111,11 @@ def test_a_stopped_server_is_said_to_be_unreachable_until_it_is_back(browser, st
         status = console.page.get_by_role("status")
         expect(status).to_contain_text("The server is unreachable")
         expect(console.rows()).to_contain_text(["GetDatabases"])
+        console.rows().first.select_text()
+        for _ in range(2):  # The second try starts after the first has been reported.
+            console.page.wait_for_event("requestfailed")
+        assert "The server is unreachable" in status.text_content()
+        console.page.evaluate("getSelection().empty()")
         start_server("--http-port", server.http_port)
         expect(status).to_have_text("Kept up to date.")
         expect(console.rows()).to_have_count(0)

@@ -11,9 +11,20 @@ HARMLESS = [
     "jdbc:oracle:thin:@//db:1521/orders.example.com",
     "jdbc:oracle:thin://@db:1521/orders",
     "jdbc:oracle:thin:@(DESCRIPTION=(ADDRESS=(PROTOCOL=TCP)(HOST=db)(PORT=1521))(CONNECT_DATA=(SID=ORCL)))",
+    "jdbc:oracle:thin:@(DESCRIPTION = (ADDRESS = (HOST = db) (PORT = 1521))(CONNECT_DATA = (SERVICE_NAME = x)))",
+    "jdbc:postgresql://db:5432/x?user=bob@corp.com",
+    "jdbc:sqlserver://db;user=bob@corp.com;encrypt=true",
     "one:9092,two:9092",
+    "one:9092, two:9092",
 ]
 SHOWN_OF_SECRET = {
+    f"jdbc:oracle:thin:@(DESCRIPTION = (HOST = db)(PASSWORD = {SECRET}))": "Hidden",
+    f"jdbc:postgresql://etl:{SECRET}@db/x?user=bob@corp.com": "Hidden",
+    f"jdbc:postgresql://db/x?user=bob:{SECRET}@corp.com": "Hidden",
+    f"jdbc:postgresql://db/x?user=bob@corp.com&password=x@{SECRET}": "Hidden",
+    f"jdbc:mysql://etl:12?user={SECRET}@db": "Hidden",
+    f"one:9092, {SECRET}": "Hidden",
+    f"jdbc:sqlserver://db;user=bob@corp.com;password={SECRET}": "jdbc:sqlserver://db;user=bob@corp.com;" + REST,
     f"mongodb://etl:{SECRET}@db/orders": "Hidden",
     f"mongodb://{SECRET}:12?x@db/orders": "Hidden",
     f"jdbc:oracle:thin:etl/{SECRET}@db": "Hidden",
@@ -47,6 +58,7 @@ def test_an_address_shows_as_far_as_it_is_harmless(console, glue):
 
 def test_a_connection_shows_its_harmless_values_and_marks_the_others(console, glue):
     harmless = {"HOST": "db", "JDBC_ENGINE": "mysql", "PORT": "3306", "USERNAME": "etl"}
+    harmless["SECRET_ID"] = "arn:aws:secretsmanager:us-east-1:123456789012:secret:rds!db-abc-123"
     secret = {"PASSWORD": SECRET, "USER_NAME": f"etl/{SECRET}", "CUSTOM_JDBC_CERT_STRING": SECRET}
     network = {"SubnetId": "subnet-1", "SecurityGroupIdList": ["sg-1", "sg-2"]}
     create(glue, "c", "JDBC", harmless | secret, PhysicalConnectionRequirements=network)

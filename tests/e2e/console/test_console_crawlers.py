@@ -33,6 +33,7 @@ def test_a_crawl_says_what_it_did_and_what_it_left_out(console, glue, catalog, b
     assert "changed 0 tables. It left 1 table unchanged." in console.text()
     crawls = console.rows().filter(has_text="COMPLETED")
     expect(crawls).to_contain_text(["It changed nothing.", "Tables: 1 added. Partitions: 2 added."])
+    expect(crawls.last).to_contain_text("COMPLETED 1 findingTables")
     crawls.last.get_by_role("link").click()
     expect(console.rows().first).to_contain_text("lake.tCreated2 added")
     assert "It saw 3 files and changed 1 table." in console.text()
@@ -50,6 +51,9 @@ def test_a_mistyped_path_does_not_pass_for_a_success(console, glue, bucket):
     console.open("crawlers", "c")
     expect(console.page.get_by_text("found no table that it could store")).to_be_in_viewport(ratio=1)
     expect(console.rows().filter(has_text="no-data")).to_contain_text("ordres")
+    expect(console.rows().last).to_contain_text("COMPLETED no table 1 finding")
+    console.open("crawlers")
+    expect(console.rows()).to_contain_text(["SUCCEEDED no table 1 finding"])
 
 
 def test_a_running_crawl_is_kept_up_to_date(console, glue, catalog, bucket):
@@ -68,7 +72,15 @@ def test_the_list_is_kept_up_to_date(console, glue):
     create_crawler(glue, "s3://b/t")
     console.open("crawlers")
     failure(glue)
-    expect(console.rows()).to_contain_text(["FAILED"])
+    glue.create_classifier(CsvClassifier={"Name": "tabs", "Delimiter": "\t", "Header": ["a", "b"]})
+    expect(console.rows()).to_contain_text(["FAILED", 'Delimiter: "\\t"'])
+
+
+def test_each_target_has_its_kind(console, glue):
+    targets = {"JdbcTargets": [{"ConnectionName": "c", "Path": "db/%"}], "DynamoDBTargets": [{"Path": "orders"}]}
+    glue.create_crawler(Name="c", Role="r", DatabaseName="db", Targets=targets)
+    console.open("crawlers", "c")
+    expect(console.fact("Targets").locator("div")).to_have_text(["JDBC db/% · ConnectionName: c", "DynamoDB orders"])
 
 
 def test_an_imported_crawler_shows_how_its_last_crawl_ended(console, cli):

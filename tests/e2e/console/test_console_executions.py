@@ -17,7 +17,7 @@ def test_each_execution_has_its_state_rows_bytes_and_explanation(console, server
     catalog.add_query_result("k = 2", error="<b>Out of memory</b>")
     catalog.add_query_result("INSERT", update_count=3)
     console.open("executions")
-    assert "Athena has run nothing" in console.text() and "DDL that is run in Query" in console.text()
+    assert "empty after a restart" in console.text() and "DDL that is run in Query" in console.text()
     statements = ["SELECT a FROM t WHERE k = 1", "SELECT a FROM t WHERE k = 2", "INSERT INTO t VALUES ('a', 3)"]
     for statement in [*statements, "SHOW TABLES"]:
         run(athena, statement, output, QueryExecutionContext={"Database": "db"})
@@ -37,6 +37,7 @@ def test_each_execution_has_its_state_rows_bytes_and_explanation(console, server
         console.open("executions")
         console.follow(statement)
         assert said in console.text()
+        assert console.fact("Output").count() == (statement != statements[1])
 
 
 def test_an_execution_is_explained_with_its_values_or_says_that_they_are_unknown(

@@ -12,7 +12,7 @@ from shapes import add_partitions, create_table
     ("path", "label", "text", "button", "result"),
     [
         (["db", "db", "t"], "Filter", "k = 'a'", "Run", "No partitions."),
-        (["query"], "Statement", "SELECT 1", "Explain", "The query reads no table."),
+        (["query"], "Statement", "SELECT 1", "Explain", "The query reads no table's data."),
     ],
 )
 def test_what_is_typed_during_a_load_stays(console, glue, path, label, text, button, result):

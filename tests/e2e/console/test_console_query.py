@@ -1,11 +1,12 @@
 """The console's view of a query: explaining it, and running it."""
 
+import random
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from browser import PHONE
+from browser import PHONE, Console
 
 
 @pytest.fixture
@@ -118,3 +119,85 @@ def test_nothing_that_may_change_data_runs_unconfirmed(console, table, catalog, 
     console.page.get_by_role("button", name="Run it").click()
     expect(console.page.locator("#outcome")).to_have_text(re.compile("2 statements ran. DDL .* does not list it.db$"))
     assert glue.get_tables(DatabaseName="db")["TableList"] == []
+
+
+def button(console, name):
+    return console.page.get_by_role("button", name=name, exact=True)
+
+
+def test_a_confirmation_names_the_database_and_ends_with_any_edit(console, table, catalog, glue):
+    catalog.sql("CREATE DATABASE other; CREATE EXTERNAL TABLE other.t (a string) LOCATION 's3://b/t'")
+    console.open("query", database="db")
+    page = console.page
+    for label, text in [("Statement", "DROP TABLE u"), ("Database", "other")]:
+        submit(console, "DROP TABLE t", "Run")
+        expect(page.get_by_role("alert")).to_contain_text("it runs in db.")
+        page.get_by_label(label).fill(text)
+        assert button(console, "Run it").count() == 0
+    button(console, "Run").click()
+    expect(page.get_by_role("alert")).to_contain_text("it runs in other.")
+    button(console, "Run it").press("Enter")
+    expect(page.get_by_text("1 statement ran.")).to_be_visible()
+    expect(button(console, "Run")).to_be_focused()
+    assert [len(glue.get_tables(DatabaseName=name)["TableList"]) for name in ("db", "other")] == [1, 0]
+    page.reload()
+    expect(page.locator("#outcome")).to_have_text("DROP TABLE is not a query.")
+
+
+def test_a_text_runs_unasked_only_if_the_server_sees_one_statement_in_it(console, catalog):
+    pieces = [*";;''\"`\\ \n\r\u2028", "--", "/*", "*/", "DROP TABLE t", "';'", "; -- "]
+    chance = random.Random(1)
+    texts = [chance.choice(["SELECT ", "SHOW TABLES "]) + "".join(chance.choices(pieces, k=6)) for _ in range(600)]
+    texts += ["SELECT 1 WHERE name = ';'", "SELECT 1; -- done"]
+    console.open("query")
+    only_reads = "async (texts) => texts.filter((await import('/console/statements.js')).onlyReads)"
+    unasked = console.page.evaluate(only_reads, texts)
+    assert unasked[-2:] == texts[-2:] and sum(";" in text for text in unasked) > 50
+    for text in unasked:
+        assert len(catalog.call("ExplainScript", Script={"Text": text})["Statements"]) == 1, repr(text)
+
+
+def test_a_script_is_explained_by_statement(console, table):
+    console.open("query", sql='SHOW TABLES;\nSELECT a FROM t WHERE k = 1; SELECT * FROM "t$partitions"', database="db")
+    for said in ["1:1SHOW TABLES is not a query.", "2:1In total", "2:30The query reads no table's data."]:
+        assert f"The statement at line {said}" in console.text()
+    submit(console, "SHOW TABLES;\nSELECT wrong FROM t", "Explain")
+    expect(console.page.locator("mark")).to_have_text("wrong")
+
+
+def test_a_pasted_url_replaces_the_statement_that_ran(console, table, catalog):
+    catalog.sql("ALTER TABLE db.t DROP PARTITION (k=1), PARTITION (k=2)")
+    console.open("query")
+    submit(console, "SHOW PARTITIONS db.t", "Run")
+    expect(console.page.locator("#outcome")).to_contain_text("It returns no rows.")
+    console.page.goto(console.page.url.split("?")[0] + "?sql=SELECT+a+FROM+db.t")
+    expect(console.page.get_by_text("In total")).to_have_text("In total, Athena scans 0 bytes.")
+    expect(console.page.get_by_label("Statement")).to_have_value("SELECT a FROM db.t")
+
+
+def test_no_key_in_the_form_ends_a_run(console, table):
+    console.open("query")
+    page, held = console.page, []
+    page.route("**/", lambda call: held.append(call), times=1)
+    submit(console, "SHOW DATABASES", "Run")
+    expect(button(console, "Run")).to_be_focused()
+    page.get_by_label("Database").fill("db")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Control+Enter")
+    while not held:
+        page.wait_for_timeout(10)
+    assert "Running…" in console.text() and "database=" not in page.url
+    held[0].continue_()
+    expect(page.get_by_text("1 statement ran.")).to_be_visible()
+
+
+def test_a_write_that_gets_no_answer_may_have_run(browser, server, account):
+    with browser.new_context() as context:
+        console = Console(context.new_page(), server, account)
+        console.open("query")
+        console.page.route("**/", lambda call: call.abort())
+        submit(console, "SHOW DATABASES", "Run")
+        expect(console.page.get_by_role("alert")).to_have_text("The server did not answer. Is it running?")
+        submit(console, "CREATE DATABASE db", "Run")
+        button(console, "Run it").click()
+        expect(console.page.get_by_role("alert")).to_contain_text("The statement may have run")
