@@ -16,7 +16,7 @@ export function onlyReads(sql) {
   const word = READING_WORD.exec(skeletonOf(sql))?.[1].toUpperCase();
   // A backslash escapes a quote in some statements only, so it leaves open which semicolons are quoted.
   const parts = (sql.includes("\\") ? sql : skeletonOf(sql)).split(";");
-  if (!word || parts.filter((part) => part.trim()).length > 1) return false;
+  if (!word || parts.filter((part) => /[^ \t\r\n]/.test(part)).length > 1) return false;
   return word !== "EXPLAIN" || !/ANALYZE/i.test(sql); // EXPLAIN ANALYZE runs its statement.
 }
 
