@@ -13,7 +13,9 @@ constexpr int kOurLimitErrorType = 1200;  // Athena's for a query that is not su
 }  // namespace
 
 absl::Status WithErrorType(absl::Status error, int error_type) {
-  error.SetPayload(kErrorTypePayload, absl::Cord(absl::StrCat(error_type)));
+  // Clang and GCC spell the constructor that takes a std::string differently, so a sanitized build could not link it.
+  const std::string number = absl::StrCat(error_type);
+  error.SetPayload(kErrorTypePayload, absl::Cord(number));
   return error;
 }
 
