@@ -47,7 +47,7 @@ async function tableList(database, api, route) {
     link(urlOf(route, ["db", database.Name, table.Name]), table.Name),
     targetLink(table.TargetTable, home) ?? table.Parameters?.table_type ?? table.TableType,
     formatOf(table)
-      ? "In its own metadata"
+      ? "Keys are in its metadata"
       : code(table.PartitionKeys?.map((/** @type {Json} */ key) => key.Name).join(", ")),
     code(table.StorageDescriptor?.Location),
     timeCell(table.UpdateTime),

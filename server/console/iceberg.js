@@ -14,7 +14,7 @@ const snapshotRow = (snapshot) => [
   timeCell(snapshot.Time),
   snapshot.Operation,
   /^\d{1,15}$/.test(snapshot.Records) ? count(Number(snapshot.Records)) : snapshot.Records,
-  snapshot.Refs.join(", "),
+  code(snapshot.Refs.join(", ")),
 ];
 
 /** @param {Json} _table @param {import("./api.js").Api} api @param {import("./route.js").Route} route */
