@@ -4,7 +4,7 @@ import { indented, whyItFailed } from "./definitions.js";
 import { h } from "./dom.js";
 import { pageOf } from "./pages.js";
 import { urlOf } from "./route.js";
-import { badge, code, facts, grid, heading, link, parameterSection, section, time } from "./widgets.js";
+import { badge, code, facts, grid, heading, link, parameterSection, section, timeCell } from "./widgets.js";
 
 /** @typedef {import("./api.js").Api} Api */
 /** @typedef {import("./api.js").Json} Json */
@@ -16,7 +16,7 @@ const PAGE_SIZE = 100;
 const statusBadge = (status) => badge(status === "AVAILABLE" ? "good" : "bad", status);
 
 /** @param {string} text In ISO 8601. */
-const timeOf = (text) => time(Date.parse(text) / 1000);
+const timeOf = (text) => timeCell(Date.parse(text) / 1000);
 
 /** @param {Route} route @param {string} name @param {string} [text] */
 const below = (route, name, text = name) => link(urlOf(route, [...route.path, name]), text);
