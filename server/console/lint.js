@@ -16,10 +16,7 @@ function findingBox(tone, { Rule, Problem, Examples, Cure }) {
 
 /** @param {Json} table @param {Json} report */
 function coverage(table, { FilesSeen, FilesOpened, FilesReadInPart, FoldersNotListed }) {
-  if (formatOf(table)) {
-    const dataFiles = FilesSeen - FilesOpened; // Only metadata is opened.
-    return dataFiles > 0 && note(`gluepot saw ${counted(dataFiles, "data file")}.`);
-  }
+  if (formatOf(table)) return FilesSeen > 0 && note(`gluepot saw ${counted(FilesSeen, "data file")}.`);
   return note([
     `gluepot saw ${counted(FilesSeen, "file")}, and opened ${count(FilesOpened)}.`,
     FilesReadInPart > 0 && ` It read ${count(FilesReadInPart)} of those only in part.`,

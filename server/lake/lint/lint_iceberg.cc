@@ -43,10 +43,8 @@ void CheckIceberg(const catalog::Call& call, const Lake& lake, const v1::Table& 
     return AddFinding("iceberg-metadata", "The metadata file of this Iceberg table is gone, so every query fails.",
                       kPointAtMetadata, report, {pointer->second});
   }
-  report.set_files_seen(1);
   const absl::Status read = table_formats::ReadIcebergTable(call, lake, table).status();
   if (!read.ok() && ExceptionName(read) != kInvalidInput.name) return report.set_unchecked(std::string(read.message()));
-  report.set_files_opened(1);
   if (!read.ok()) {
     AddFinding("iceberg-metadata", "The metadata file of this Iceberg table cannot be read, so every query fails.",
                kPointAtMetadata, report, {std::string(read.message())});

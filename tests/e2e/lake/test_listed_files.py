@@ -96,6 +96,11 @@ def test_whole_numbers_are_listed_in_their_own_order(cli, iceberg):
     assert (listing["Keys"], [each["Values"] for each in listing["Partitions"]]) == (["id"], [["-1"], ["2"], ["10"]])
 
 
+def test_lint_counts_only_data_files(catalog, files):
+    linted = catalog.call("LintTable", DatabaseName="lake", TableName="t")
+    assert (linted["FilesSeen"], linted["FilesOpened"]) == (len(files), 0)
+
+
 def test_pages_hold_everything_once(catalog, files):
     def pages(operation, **request):
         request |= {"DatabaseName": "lake", "TableName": "t", "MaxResults": 1}
