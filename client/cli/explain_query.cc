@@ -79,7 +79,7 @@ absl::StatusOr<v1::ExplainScriptResponse> ExplainSqlFolder(const Invocation& inv
 
 void PrintScans(const v1::ExplainSqlResponse& response) {
   for (const v1::TableScan& scan : response.scans()) PrintScan(scan);
-  if (response.scans().empty()) PrintLine("The query reads no table.");
+  if (response.scans().empty()) PrintLine("The query reads no table's data. Metadata is not counted.");
   PrintLine("DataScannedInBytes: " + ScannedBytesText(response));
 }
 

@@ -59,7 +59,7 @@ void PrintScan(const v1::TableScan& scan) {
   const v1::ExplainPartitionsResponse& metadata = scan.metadata();
   if (scan.has_metadata()) {
     text.Print();
-    PrintLine("Glue scans the metadata:");
+    PrintLine(metadata.access() == "PROJECTION" ? "Athena projects the partitions:" : "Glue scans the metadata:");
     text.AddRow({"  Filter", metadata.filter().empty() ? "none" : metadata.filter()});
     text.AddRow({"  Matched", absl::StrCat(metadata.matched(), " partitions")});
     AddGlueRows("  On Glue", metadata, text);
