@@ -69,7 +69,7 @@ def test_a_running_crawl_is_kept_up_to_date(console, glue, catalog, bucket):
 
 
 def test_the_list_is_kept_up_to_date(console, glue):
-    create_crawler(glue, "s3://b/t")
+    create_crawler(glue, "s3://absent/t")
     console.open("crawlers")
     failure(glue)
     glue.create_classifier(CsvClassifier={"Name": "tabs", "Delimiter": "\t", "Header": ["a", "b"]})

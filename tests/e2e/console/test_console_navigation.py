@@ -97,7 +97,7 @@ def test_a_page_past_the_matches_gives_the_last(console, glue, matches, last_row
 
 def test_a_phone_shows_all_tabs_and_how_a_crawl_ended(console, glue):
     name = "orders_of_the_european_shops_by_day_and_hour"
-    create_crawler(glue, "s3://b/t")
+    create_crawler(glue, "s3://absent/t")
     glue.create_crawler(Name=name, Role="r", DatabaseName="db", Targets={"S3Targets": [{"Path": "s3://b/u"}]})
     failure(glue)
     console.page.set_viewport_size(PHONE)
