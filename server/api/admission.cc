@@ -32,12 +32,16 @@ std::string SharedAccountIn(const std::string& arn, const std::string& region) {
 
 }  // namespace
 
-absl::Status EnterCatalog(const catalog::Call& call, const Operation& operation,
-                          const google::protobuf::Message& request, catalog::Caller& caller) {
+std::string CatalogNamedBy(const Operation& operation, const google::protobuf::Message& request,
+                           const std::string& region) {
+  return operation.traits && operation.traits->scope == calls::Scope::kResourceArn
+             ? SharedAccountIn(calls::TextField(request, "resource_arn"), region)
+             : calls::TextField(request, "catalog_id");
+}
+
+absl::Status EnterCatalog(const catalog::Call& call, const Operation& operation, const std::string& named,
+                          catalog::Caller& caller) {
   const std::optional<calls::Traits>& traits = operation.traits;
-  const std::string named = traits && traits->scope == calls::Scope::kResourceArn
-                                ? SharedAccountIn(calls::TextField(request, "resource_arn"), caller.region)
-                                : calls::TextField(request, "catalog_id");
   if (!traits) return catalog::CheckCatalogId(call, named);
   if (operation.IsOf(calls::kLakeFormationService)) RETURN_IF_ERROR(lake_formation::CheckOwnCatalog(caller, named));
   if (!named.empty() && named != caller.account) {

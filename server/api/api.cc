@@ -156,7 +156,10 @@ absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operatio
     };
 
     // Authorize.
-    RETURN_IF_ERROR(EnterCatalog(call, operation, *request, at_work));
+    const std::string named = CatalogNamedBy(operation, *request, at_work.region);
+    const absl::Status entered = EnterCatalog(call, operation, named, at_work);
+    if (named != at_work.account && IsAccount(named)) logged.host_account = named;
+    RETURN_IF_ERROR(entered);
     call.guard = &guard.emplace(GuardOf(backend, policy.get(), call, operation, subject, *request));
     call.governor = &governor.emplace(call.caller, NeedOf(operation, *request));
     if (!operation.traits) return run();

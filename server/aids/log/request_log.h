@@ -37,7 +37,7 @@ struct LoggedCall {
   std::optional<catalog::ScanReport> scan;
   int64_t left_out = 0;  // Items of a listing that its caller may not see.
   PageTokens tokens;
-  std::string host_account;  // In a guest's own log: whose catalog the call was for.
+  std::string host_account;  // Whose catalog the call was for, if not that of the log's account.
 };
 
 // The folded names that a call gave, which may be a link's, and the id of the table that they led to.

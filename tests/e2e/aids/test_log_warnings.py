@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from checks import refused
 from raw_calls import Http
 from shapes import TABLE, add_partitions, columns, create_table, listed
 
@@ -118,6 +119,12 @@ def test_a_guests_log_names_the_catalog_and_has_the_warning(server, account, glu
     listed(server.client(guest.account), "hour < '9'", CatalogId=account)
     assert [(call.catalog_id, len(call.warnings)) for call in guest.calls()] == [(account, 1)]
     assert logged(catalog, "CatalogId", None) == [None]
+
+
+def test_a_call_for_a_catalog_that_is_not_found_names_it(glue, catalog):
+    with refused("EntityNotFoundException"):
+        listed(glue, CatalogId="999999999998")
+    assert logged(catalog, "CatalogId", None) == ["999999999998"]
 
 
 def test_deleting_a_table_looks_further_than_deleting_a_partition_did(glue, catalog):
