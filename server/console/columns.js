@@ -33,6 +33,8 @@ async function deltaColumns(table, api, route) {
     ? { whyNot: "Glue's versions do not hold the log." }
     : await loggedColumns(api, route);
   const rows = columns?.map((column) => [column.Name, code(column.Type)]);
+  const inGlue = columnsOf(table).current;
+  const hasPlaceholder = inGlue.length === 1 && inGlue[0].Name === "col";
   const warning = "The columns below are Glue's, and need not be the table's, which are in its Delta Lake log.";
   return [
     rows
@@ -45,7 +47,7 @@ async function deltaColumns(table, api, route) {
     section(
       "Columns in Glue",
       glueColumns(table),
-      note(["In Glue, Spark stores only a placeholder, named ", code("col"), "."]),
+      hasPlaceholder && note(["In Glue, Spark stores only a placeholder, named ", code("col"), "."]),
     ),
   ];
 }

@@ -20,9 +20,18 @@ export const mayBeShort = () =>
       "grant on. To see everything, make the root an administrator.",
   );
 
+const rootHasPolicy = () =>
+  callout("warning", "This list may be short. The console calls as the account's root, whose key has a policy.");
+
+/** The keys whose IAM policy could leave items out of a list. @param {Api} api */
+async function keysWithPolicies(api) {
+  const keys = await api.all("Gluepot.ListAccessPolicies", {}, "Policies");
+  return new Set(keys.filter((key) => key.PolicyInJson).map((key) => key.AccessKey));
+}
+
 /**
- * Reads a list as an administrator of Lake Formation if there is one, since Glue leaves out in silence what the caller
- * may not see. The caveat says who read it, or that it may be short.
+ * Reads a list as an administrator of Lake Formation if one has no policy, since Glue leaves out in silence what the
+ * caller may not see. The caveat says who read it, or that it may be short.
  * @template {object} Result
  * @param {(caller: Api) => Promise<Result>} read @param {Api} api @param {Route} route
  * @returns {Promise<Result & {caveat?: Node, isWhole?: boolean}>} It `isWhole` if an administrator read it.
@@ -31,7 +40,9 @@ export async function readUnhidden(read, api, route) {
   const { DataLakeSettings: settings = {} } = await api
     .call("LakeFormation.GetDataLakeSettings")
     .catch(onRefusal(() => /** @type {Json} */ ({})));
-  const [administrator] = administratorsOf(settings, route);
+  const restricted = await keysWithPolicies(api);
+  const administrators = administratorsOf(settings, route);
+  const administrator = administrators.find((key) => !restricted.has(key));
   if (administrator === route.account) return { ...(await read(api)), isWhole: true };
   if (administrator) {
     const result = await read(callerFor(administrator, api, route)).catch(onRefusal(() => null));
@@ -42,7 +53,9 @@ export async function readUnhidden(read, api, route) {
     if (result) return { ...result, caveat, isWhole: true };
   }
   const defaults = [settings.CreateDatabaseDefaultPermissions, settings.CreateTableDefaultPermissions];
-  return { ...(await read(api)), caveat: administrator || defaults.some(governs) ? mayBeShort() : undefined };
+  if (restricted.has(route.account)) return { ...(await read(api)), caveat: rootHasPolicy() };
+  const mayHide = administrators.length > 0 || defaults.some(governs);
+  return { ...(await read(api)), caveat: mayHide ? mayBeShort() : undefined };
 }
 
 /** Names the columns of the route's table that the root is not shown. @param {Api} api @param {Route} route */

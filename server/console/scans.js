@@ -83,6 +83,6 @@ export function scansOf({ Scans: scans, DataScannedInBytes: bytes }, route) {
   const total =
     bytes === undefined
       ? "The total is not known, since the files of a table could not be counted."
-      : `In total, Athena scans ${bytes > 0 ? roughly : ""}${counted(bytes, "byte")}.`;
+      : `In total, the query would scan ${bytes > 0 ? roughly : ""}${counted(bytes, "byte")}.`;
   return [callout("plain", total), scans.map((/** @type {Json} */ scan) => scanSection(scan, route))];
 }

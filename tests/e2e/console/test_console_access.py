@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from access_world import named
@@ -70,6 +71,20 @@ def test_without_an_administrator_a_governed_list_is_not_called_empty(console, s
     owner.create_table(DatabaseName="db", TableInput={"Name": "t"})
     console.open("db", "db")
     assert ("This list may be short." in console.text(), "has no tables" in console.text()) == (True, False)
+
+
+@pytest.mark.parametrize("restricted", ["administrator", "root"])
+def test_a_list_that_a_policy_may_shorten_is_not_called_empty(console, server, account, glue, restricted):
+    create_table(glue)
+    admin = role(account, "admin") if restricted == "administrator" else account
+    if restricted == "administrator":
+        lake = server.client(account, service="lakeformation")
+        settings = lake.get_data_lake_settings()["DataLakeSettings"] | {"DataLakeAdmins": [named(admin)]}
+        lake.put_data_lake_settings(DataLakeSettings=settings)
+    client_as(server, admin, policy=document(statement("*", "catalog", "database/team_*")))
+    console.open()
+    assert ("This list may be short." in console.text(), "is empty" in console.text()) == (True, False)
+    expect(console.link("db")).to_have_count(1 if restricted == "administrator" else 0)
 
 
 def test_a_link_to_a_missing_table_gets_no_verdict(console, account, glue):

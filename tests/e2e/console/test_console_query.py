@@ -171,7 +171,7 @@ def test_a_pasted_url_replaces_the_statement_that_ran(console, table, catalog):
     submit(console, "SHOW PARTITIONS db.t", "Run")
     expect(console.page.locator("#outcome")).to_contain_text("It returns no rows.")
     console.page.goto(console.page.url.split("?")[0] + "?sql=SELECT+a+FROM+db.t")
-    expect(console.page.get_by_text("In total")).to_have_text("In total, Athena scans 0 bytes.")
+    expect(console.page.get_by_text("In total")).to_have_text("In total, the query would scan 0 bytes.")
     expect(console.page.get_by_label("Statement")).to_have_value("SELECT a FROM db.t")
 
 
