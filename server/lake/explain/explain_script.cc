@@ -92,7 +92,7 @@ absl::Status CheckMaintenance(absl::string_view text) {
   if (write.body.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const sql::TokenList condition, sql::TokenList::Read(statement.text, write.body));
   bool is_plain = sql::KindOfExpression(condition, {0, condition.size()}) != sql::ExpressionKind::kNone;
-  for (size_t i = 0; i < condition.size(); ++i) is_plain &= !condition[i].Is("SELECT");
+  for (size_t i = 0; i < condition.size(); ++i) is_plain &= !condition[i].Is("SELECT") && !condition[i].Is("TABLE");
   if (is_plain) return absl::OkStatus();
   return sql::ErrorAtPlace(condition.PlaceOf(0), "the WHERE of an OPTIMIZE takes one condition, with no query in it",
                            "End each statement with a semicolon.");

@@ -157,6 +157,13 @@ def test_a_missing_semicolon_hides_no_query(catalog, first):
     assert errors(f"{first};\nSELECT * FROM t") == []
 
 
+@pytest.mark.parametrize("query", ["SELECT id FROM t", "TABLE t"])
+def test_the_condition_of_an_optimize_hides_no_query(catalog, query):
+    script = f"OPTIMIZE ice REWRITE DATA USING BIN_PACK WHERE id IN ({query})"
+    (statement,) = catalog.explain_script(script, database="db")
+    assert "with no query in it" in statement["Error"]
+
+
 def test_an_execute_is_explained_with_its_values(server, catalog):
     prepare = "PREPARE s FROM SELECT * FROM t WHERE dt >= ?;"
     script = f"{prepare} EXECUTE s USING '3'; EXECUTE s; EXECUTE s USING 1, 2; DEALLOCATE PREPARE s; EXECUTE s"
