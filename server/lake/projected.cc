@@ -10,6 +10,7 @@ namespace gluepot::lake {
 namespace {
 
 constexpr absl::string_view kProjectedListing = "partitions";
+constexpr int64_t kMostProjectedSkipped = 10'000'000;
 
 }  // namespace
 
@@ -42,10 +43,15 @@ absl::StatusOr<v1::SkipPartitionsResponse> SkipPartitions(const catalog::Call& c
   v1::SkipPartitionsResponse response;
   response.set_skipped(0);
   if (!projection::IsProjected(view.definition)) return response;
-  const auto pass = [&](const v1::Partition&, absl::string_view) -> Pause {
-    if (response.skipped() == request.count()) return "";
+  const auto pass = [&](const v1::Partition&, absl::string_view) -> absl::StatusOr<Pause> {
+    if (response.skipped() == request.count()) return Pause("");
+    if (response.skipped() == kMostProjectedSkipped) {
+      return GlueError(kInvalidInput,
+                       absl::StrCat("At most ", kMostProjectedSkipped, " projected partitions can be skipped."),
+                       "Narrow the filter.");
+    }
     response.set_skipped(response.skipped() + 1);
-    return std::nullopt;
+    return Pause();
   };
   const PartitionChoice choice{.expression = request.expression(), .now = absl::Now(), .as_one_scan = false};
   ASSIGN_OR_RETURN(std::string token, WalkPartitions(call, view, choice, kProjectedListing, "", pass));

@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from gluepot import GluepotError
 from shapes import TABLE, add_partitions, create_table
 
 PROJECTION = {
@@ -34,3 +35,10 @@ def test_the_token_goes_on_after_the_skipped_matches(glue, catalog, projected, e
         reply = catalog.call("SkipPartitions", **TABLE, Expression=expression, Count=count, Projected=projected)
         assert reply["Skipped"] == min(count, len(whole))
         assert (values(NextToken=reply["NextToken"]) if "NextToken" in reply else []) == whole[count:]
+
+
+def test_a_skip_through_a_vast_projection_is_refused(glue, catalog):
+    vast = PROJECTION | {"projection.a.range": f"0,{10**12}"}
+    create_table(glue, "a:int", "b:int", Parameters=vast, StorageDescriptor={"Location": "s3://lake/t/"})
+    with pytest.raises(GluepotError, match="At most 10000000 projected partitions"):
+        catalog.call("SkipPartitions", **TABLE, Count=2**62, Projected=True)
