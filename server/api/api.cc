@@ -123,6 +123,17 @@ catalog::Need NeedOf(const Operation& operation, const pb::Message& request) {
   return {catalog::Need::On::kTable, operation.needs(request).permission};
 }
 
+// Whether the values that a logged filter met can go with no deleting call in its log's catalog.
+bool MayLoseValuesUnseen(Backend& backend, const catalog::Caller& caller, const catalog::ScanReport& scan) {
+  if (!scan.table_to_sample || scan.is_next_page || caller.observer) return false;
+  return scan.is_elsewhere || !caller.guest_account.empty() || !backend.crawls.Owners().empty();
+}
+
+void StartOnWarnings(Backend& backend, const catalog::Caller& caller) {
+  backend.warnings.StartUnlessBusy(caller);
+  if (!caller.guest_account.empty()) backend.warnings.StartUnlessBusy(caller.In(caller.guest_account, caller.region));
+}
+
 using Handler = absl::FunctionRef<absl::StatusOr<catalog::Reply>(Backend&, const catalog::Call&, pb::Message&)>;
 
 absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operation, const Credentials& credentials,
@@ -151,7 +162,7 @@ absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operatio
     ASSIGN_OR_RETURN(pb::Message* const request, ReadRequest(operation, bytes, arena, logged.subject, call));
     RETURN_IF_ERROR(backend.seed.FillIfNew(call));
     const auto run = [&] {
-      backend.warnings.KeepBefore(call, operation.deletes);
+      if (operation.deletes != calls::Deletes::kNothing) backend.warnings.Start(at_work);
       return handler(backend, call, *request);
     };
 
@@ -189,9 +200,11 @@ absl::StatusOr<std::string> TakePath(Backend& backend, const Operation& operatio
   if (reply.ok() && governor) logged.left_out = reply->left_out + governor->left_out();
   absl::Status outcome = reply.ok() ? operation.item_errors.Summarize(bytes, reply->bytes) : Abridged(reply.status());
   if (reply.ok()) outcome.Update(reply->setback);
+  const bool is_urgent = logged.scan && MayLoseValuesUnseen(backend, at_work, *logged.scan);
   const bool is_athenas_error = !reply.ok() && operation.IsOf(calls::kAthenaService);
   aids::LogCall(operation.traits ? &backend.log : nullptr, at_work, std::move(logged),
                 is_athenas_error ? athena::AsAthenaException(outcome) : outcome);
+  if (is_urgent) StartOnWarnings(backend, at_work);
   if (!reply.ok()) return outcome;
   return std::move(reply->bytes);
 }

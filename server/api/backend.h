@@ -51,7 +51,7 @@ struct Backend {
   athena::Engine engine{*catalog, warehouse, sessions};
   glue::TableOrders table_orders;
   fixtures::Seed seed;
-  aids::WarningKeeper warnings{log};
+  aids::WarningKeeper warnings{*catalog, log};
   fixtures::Leases leases;
   partitions::WriteQueues writes;
   partitions::IndexWorker indexes;

@@ -52,7 +52,8 @@ enum class Order { kAny, kFixed, kIfSortCriteria };
 // What an operation starts, which a fault can keep from finishing.
 enum class Starts { kNothing, kIndex, kCrawl };
 
-// The most that an operation can delete.
+// The most that an operation can delete. One that can replace the values or the keys of partitions counts as deleting
+// them.
 enum class Deletes { kNothing, kPartitions, kTables };
 
 struct Traits {

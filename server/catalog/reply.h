@@ -20,7 +20,7 @@ struct ScanReport {
   bool is_next_page = false;
   // The table's id, if the filter could get a warning.
   std::optional<uint64_t> table_to_sample;
-  std::vector<std::string> warnings;  // Those that are known so far.
+  bool is_elsewhere = false;  // A link led to another account or region.
 };
 
 // An encoded response, with what the logs say of it.

@@ -11,16 +11,11 @@
 #include "server/partitions/partition_query.h"
 #include "server/partitions/partition_row.h"
 #include "server/partitions/shared_parts.h"
-#include "server/partitions/value_sample.h"
 
 namespace gluepot::glue {
 namespace {
 
 using storage::Family;
-
-// The log looks at far more, but later. By then a table in another catalog may be out of its reach, and an
-// update may have changed what a filter missed.
-constexpr int kSampledAtOnce = 32;
 
 // The matches of one page, in one buffer.
 class PageMatches {
@@ -94,10 +89,6 @@ absl::StatusOr<partitions::Segment> SegmentOf(const v1::GetPartitionsRequest& re
   return GlueError(
       kInvalidInput, "SegmentNumber must be less than TotalSegments",
       absl::StrCat("With ", segment.total, " segments the numbers run from 0 to ", segment.total - 1, "."));
-}
-
-bool IsElsewhere(const catalog::Caller& owner, const catalog::Caller& caller) {
-  return owner.account != caller.OwnAccount() || owner.region != caller.region;
 }
 
 // All that decides which partitions a listing holds, and in what order.
@@ -200,12 +191,8 @@ absl::StatusOr<catalog::Reply> GetPartitions(const catalog::Call& call, v1::GetP
                              .glue_would_scan = !filter::PlanAsGlue(query.filter(), query.indexes()).index_name,
                              .is_next_page = !request.next_token().empty()};
   if (filter::MayWarn(query.filter())) report.table_to_sample = table.owner.table;
-  if (report.table_to_sample && !report.is_next_page &&
-      (ids.empty() || IsElsewhere(transaction.caller(), call.caller))) {
-    const auto stored =
-        partitions::SampleValues(transaction.view(), table, filter::SampleNeeds(query.filter()), kSampledAtOnce);
-    report.warnings = filter::FindWarnings(query.filter(), stored.value_or(partitions::ValuesByKey()));
-  }
+  report.is_elsewhere =
+      transaction.caller().account != call.caller.account || transaction.caller().region != call.caller.region;
   if (fetched.handled < ids.size()) scan.resume_at = matches.Entry(fetched.handled);
   const std::string token =
       scan.resume_at ? catalog::EncodePageToken(listing, {*scan.resume_at, query.index_id()}) : "";

@@ -8,6 +8,7 @@
 namespace gluepot::partitions {
 namespace {
 
+constexpr int kSampledPartitions = 100'000;
 constexpr int kSampledPerLeadingValue = 2'000;
 constexpr size_t kSampledValuesPerKey = 5'000;
 
@@ -24,13 +25,13 @@ bool LeavePrefix(storage::Cursor& cursor, const std::string& prefix, int& read) 
 }  // namespace
 
 absl::StatusOr<ValuesByKey> SampleValues(const storage::View& view, const catalog::Table& table,
-                                         filter::SampleNeeds needs, int partitions) {
+                                         filter::SampleNeeds needs) {
   std::vector<absl::flat_hash_set<std::string>> distinct(table.record.keys_size());
   storage::Cursor cursor = view.Scan(storage::Family::kOrder, table.RowKey());
   storage::TextsDecoder decoder;
-  const bool skips = table.record.partition_count() > partitions;
+  const bool skips = table.record.partition_count() > kSampledPartitions;
   bool found = cursor.Seek();
-  for (int read = 1, turn = 1; found && read <= partitions && needs.Depth() > 0; ++read, ++turn) {
+  for (int read = 1, turn = 1; found && read <= kSampledPartitions && needs.Depth() > 0; ++read, ++turn) {
     const absl::Span<const absl::string_view> values = decoder.Decode(cursor.key());
     for (size_t k = 0; k < distinct.size() && k < values.size(); ++k) {
       if (!needs.Wants(k) || distinct[k].size() == kSampledValuesPerKey) continue;

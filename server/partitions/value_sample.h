@@ -10,11 +10,9 @@ namespace gluepot::partitions {
 
 using ValuesByKey = std::vector<std::vector<std::string>>;
 
-inline constexpr int kSampledPartitions = 100'000;
-
-// Distinct stored values of the keys, as far as they are needed, from at most that many partitions. On a large table it
+// Distinct stored values of the keys, as far as they are needed, from at most 100,000 partitions. On a large table it
 // skips ahead, so that the first key's values vary too.
 absl::StatusOr<ValuesByKey> SampleValues(const storage::View& view, const catalog::Table& table,
-                                         filter::SampleNeeds needs, int partitions = kSampledPartitions);
+                                         filter::SampleNeeds needs);
 
 }  // namespace gluepot::partitions

@@ -1,8 +1,8 @@
 #include "server/aids/log/log_control.h"
 
 #include <limits>
+#include <map>
 
-#include "server/aids/log/filter_warnings.h"
 #include "server/aids/log/listings.h"
 
 namespace gluepot::aids {
@@ -29,15 +29,37 @@ void Describe(const LoggedCall& call, v1::LoggedCall& described) {
   if (call.scan->is_next_page) described.set_next_page(true);
 }
 
+// Warnings quote stored values, so a reader with a policy or a principal sees only those of a table that it can open.
+class ShownWarnings {
+ public:
+  explicit ShownWarnings(const catalog::Call& reader) : reader_(reader) {}
+
+  std::vector<std::string> Of(const LoggedCall& logged) {
+    const bool is_root = !reader_.caller.has_policy && reader_.caller.identity.empty();
+    if (is_root || logged.warnings.empty()) return logged.warnings;
+    if (const auto table = TableToSample(logged); table && CanOpen(*table)) return logged.warnings;
+    return {"The filter has a warning that this key may not see. Read the log with a key that has no policy."};
+  }
+
+ private:
+  bool CanOpen(const FilteredTable& table) {
+    const auto [entry, is_new] = can_open_.try_emplace(table);
+    if (is_new) entry->second = ReadFilteredTable(reader_, table).has_value();
+    return entry->second;
+  }
+
+  const catalog::Call& reader_;
+  std::map<FilteredTable, bool> can_open_;
+};
+
 }  // namespace
 
 absl::StatusOr<v1::GetRequestLogResponse> GetRequestLog(const catalog::Call& call, v1::GetRequestLogRequest& request,
                                                         RequestLog& log, WarningKeeper& keeper) {
-  keeper.Await();
   const int count = request.has_max_results() ? request.max_results() : std::numeric_limits<int>::max();
-  const RequestLog::Excerpt excerpt = log.Newest(call.caller, count);
+  const RequestLog::Excerpt excerpt = log.Newest(call.caller, count, keeper.Finish(call.caller));
   v1::GetRequestLogResponse response;
-  const FilterWarnings warnings(call, excerpt.calls);
+  ShownWarnings warnings(call);
   Listings listings;
   int64_t sequence = excerpt.first_sequence;
   for (const LoggedCall& logged : excerpt.calls) {

@@ -34,10 +34,8 @@ size_t Weight(const std::string& text) {
 
 size_t Weight(const LoggedCall& call) {
   size_t bytes = sizeof call;
-  if (call.scan) {
-    bytes += Weight(call.scan->index_name);
-    for (const std::string& warning : call.scan->warnings) bytes += Weight(warning);
-  }
+  if (call.scan) bytes += Weight(call.scan->index_name);
+  for (const std::string& warning : call.warnings) bytes += Weight(warning);
   for (const std::string* text : TextsOf(call)) bytes += Weight(*text);
   return bytes;
 }
@@ -46,7 +44,8 @@ size_t Weight(const LoggedCall& call) {
 
 std::optional<FilteredTable> TableToSample(const LoggedCall& call) {
   if (!call.scan || call.scan->is_next_page || !call.scan->table_to_sample) return std::nullopt;
-  return FilteredTable{FoldName(call.subject.database), FoldName(call.subject.table), *call.scan->table_to_sample};
+  return FilteredTable{call.host_account, FoldName(call.subject.database), FoldName(call.subject.table),
+                       *call.scan->table_to_sample};
 }
 
 RequestLog::Logs::iterator RequestLog::FindOrAdd(const catalog::Caller& caller) {
@@ -96,29 +95,28 @@ void RequestLog::KeepWithinLimits(Log& log) {
   while (bytes_ > limits_.bytes) DropCalls(std::prev(filled_.end()));
 }
 
-RequestLog::Excerpt RequestLog::Newest(const catalog::Caller& caller, size_t count) {
+RequestLog::Excerpt RequestLog::Newest(const catalog::Caller& caller, size_t count, int64_t end) {
   const std::lock_guard lock(mutex_);
   const auto found = by_catalog_.find(caller.CatalogKey());
   if (found == by_catalog_.end()) return {.dropped = most_forgotten_};
   const Log& log = *found->second;
-  const auto taken = static_cast<int64_t>(std::min(count, log.calls.size()));
-  return {{log.calls.end() - taken, log.calls.end()}, log.next_sequence - taken, log.dropped};
+  end = std::clamp(end, log.FirstSequence(), log.next_sequence);
+  const int64_t before_end = end - log.FirstSequence();
+  const auto taken = static_cast<int64_t>(std::min(count, static_cast<size_t>(before_end)));
+  return {{log.calls.begin() + (before_end - taken), log.calls.begin() + before_end}, end - taken, log.dropped};
 }
 
-FiltersByTable RequestLog::TakeFilters(const catalog::Caller& caller, calls::Deletes deletes) {
+RequestLog::NewFilters RequestLog::TakeFilters(const catalog::Caller& caller) {
   const std::lock_guard lock(mutex_);
   const auto found = by_catalog_.find(caller.CatalogKey());
   if (found == by_catalog_.end()) return {};
   Log& log = *found->second;
-  const bool deletes_tables = deletes == calls::Deletes::kTables;
-  const int64_t first = std::max(log.FirstSequence(), deletes_tables ? log.untaken_for_tables : log.untaken);
-  log.untaken = log.next_sequence;
-  if (deletes_tables) log.untaken_for_tables = log.next_sequence;
-  FiltersByTable filters;
-  for (int64_t sequence = first; sequence < log.next_sequence; ++sequence) {
+  NewFilters filters{.end = log.next_sequence};
+  for (int64_t sequence = std::max(log.FirstSequence(), log.first_untaken); sequence < filters.end; ++sequence) {
     const LoggedCall& call = log.calls[sequence - log.FirstSequence()];
-    if (const auto table = TableToSample(call)) filters[*table].push_back({sequence, call.subject.expression});
+    if (const auto table = TableToSample(call)) filters.by_table[*table].push_back({sequence, call.subject.expression});
   }
+  log.first_untaken = filters.end;
   return filters;
 }
 
@@ -129,9 +127,8 @@ void RequestLog::KeepWarnings(const catalog::Caller& caller, int64_t sequence, s
   Log& log = *found->second;
   if (sequence < log.FirstSequence() || sequence >= log.next_sequence) return;
   LoggedCall& call = log.calls[sequence - log.FirstSequence()];
-  if (!call.scan || call.scan->warnings.size() > warnings.size()) return;
   const size_t before = Weight(call);
-  call.scan->warnings = std::move(warnings);
+  call.warnings = std::move(warnings);
   const size_t after = Weight(call);
   log.bytes = log.bytes - before + after;
   bytes_ = bytes_ - before + after;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <limits>
 #include <list>
 #include <map>
 #include <mutex>
@@ -12,7 +13,6 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/time/time.h"
-#include "server/calls/operation_traits.h"
 #include "server/calls/subject.h"
 #include "server/catalog/caller.h"
 #include "server/catalog/limits.h"
@@ -37,13 +37,15 @@ struct LoggedCall {
   std::optional<catalog::ScanReport> scan;
   int64_t left_out = 0;  // Items of a listing that its caller may not see.
   PageTokens tokens;
-  std::string host_account;  // Whose catalog the call was for, if not that of the log's account.
+  std::vector<std::string> warnings;  // Of its filter, once WarningKeeper has found them.
+  std::string host_account;           // Whose catalog the call was for, if not that of the log's account.
 };
 
 // The folded names that a call gave, which may be a link's, and the id of the table that they led to.
 struct FilteredTable {
   auto operator<=>(const FilteredTable&) const = default;
 
+  std::string host_account;
   std::string database;
   std::string name;
   uint64_t id = 0;
@@ -80,12 +82,17 @@ class RequestLog {
     // Never too low. Once there have been more catalogs than the limit, it can be too high.
     int64_t dropped = 0;
   };
-  Excerpt Newest(const catalog::Caller& caller, size_t count);
+  // Of the calls whose sequence number is below `end`.
+  Excerpt Newest(const catalog::Caller& caller, size_t count, int64_t end = std::numeric_limits<int64_t>::max());
 
-  // The filters since the last time that it was asked before so large a deletion.
-  FiltersByTable TakeFilters(const catalog::Caller& caller, calls::Deletes deletes);
+  struct NewFilters {
+    FiltersByTable by_table;
+    int64_t end = 1;  // The filters of all calls below this sequence number have now been taken.
+  };
+  // Gives each filter once.
+  NewFilters TakeFilters(const catalog::Caller& caller);
 
-  // Does nothing if the log no longer has that page of GetPartitions, or has more warnings for it.
+  // Does nothing if the log no longer has that call.
   void KeepWarnings(const catalog::Caller& caller, int64_t sequence, std::vector<std::string> warnings);
 
   // The catalogs whose logs hold or have dropped a call.
@@ -101,9 +108,7 @@ class RequestLog {
     size_t bytes = 0;
     int64_t next_sequence = 1;
     int64_t dropped = 0;
-    // The first calls that TakeFilters has not looked at, before a deletion of anything and before one of tables.
-    int64_t untaken = 1;
-    int64_t untaken_for_tables = 1;
+    int64_t first_untaken = 1;
 
     int64_t FirstSequence() const { return next_sequence - std::ssize(calls); }
   };

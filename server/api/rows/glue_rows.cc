@@ -59,19 +59,22 @@ std::vector<Operation> GlueRows() {
           {.scope = kTable, .effect = kCommits, .named_by = "table_input.name", .quota = "TABLE"}),
       Row<table_formats::GetTable>({kTable, kReads, "name"}),
       Row<glue::GetTables>({.scope = kDatabase, .effect = kReads, .listed = calls::Listed::kTables}),
-      Row<table_formats::UpdateTable>(
-          {.scope = kTable, .effect = kCommits, .named_by = "table_input.name", .quota = "TABLE_VERSION"}),
+      Row<table_formats::UpdateTable>({.scope = kTable,
+                                       .effect = kCommits,
+                                       .named_by = "table_input.name",
+                                       .deletes = Deletes::kPartitions,
+                                       .quota = "TABLE_VERSION"}),
       Row<glue::DeleteTable>({.scope = kTable, .effect = kCommits, .named_by = "name", .deletes = Deletes::kTables}),
 
       Row<glue::CreatePartition>({.scope = kTable, .effect = kWrites, .quota = "PARTITION"}),
       Row<glue::GetPartition>({kTable, kReads}),
       Row<glue::GetPartitions>({kTable, kReads}),
-      Row<glue::UpdatePartition>({kTable, kWrites}),
+      Row<glue::UpdatePartition>({.scope = kTable, .effect = kWrites, .deletes = Deletes::kPartitions}),
       Row<glue::DeletePartition>({.scope = kTable, .effect = kWrites, .deletes = Deletes::kPartitions}),
       Row<glue::BatchCreatePartition>(
           {.scope = kTable, .effect = kCommits, .quota = "PARTITION", .batches_partitions = true}),
       Row<glue::BatchGetPartition>({kTable, kReads}),
-      Row<glue::BatchUpdatePartition>({kTable, kCommits}),
+      Row<glue::BatchUpdatePartition>({.scope = kTable, .effect = kCommits, .deletes = Deletes::kPartitions}),
       Row<glue::BatchDeletePartition>({.scope = kTable, .effect = kCommits, .deletes = Deletes::kPartitions}),
 
       // The AWS CDK grants UpdateTable as well to the role that creates and deletes its indexes.

@@ -312,11 +312,11 @@ def test_a_crawl_looks_through_no_link(linked, database, is_catalog_target):
 
 
 @either_link
-def test_the_log_samples_no_table_that_its_reader_may_not(linked, database):
+def test_the_log_quotes_no_table_that_its_reader_may_not_read(linked, database):
     linked.restore()
     linked.call("ClearRequestLog", {})
-    linked.call("GetPartitions", {"DatabaseName": database, "TableName": "t", "Expression": "k = '7'"})
     linked.call("CreatePartition", TABLE | {"PartitionInput": {"Values": ["007"]}}, linked.region)
+    linked.call("GetPartitions", {"DatabaseName": database, "TableName": "t", "Expression": "k = '7'"})
     for key, is_shown in ((LINK_ONLY, False), (BOTH_ENDS, True)):
         reader = Http(linked.server, key)
         with reader.connection:

@@ -2,10 +2,14 @@
 
 import dataclasses
 import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from checks import refused
+from lakes import create_crawler
+from principals import client_as
 from raw_calls import Http
 from shapes import TABLE, add_partitions, columns, create_table, listed
 
@@ -87,6 +91,13 @@ DELETIONS = {
     ),
     "partitions and table": lambda glue, *_: drop_partitions_and_table(glue),
     "sql": lambda _, catalog, __: catalog.sql("ALTER TABLE db.t DROP PARTITION (hour = '09'), PARTITION (hour = '10')"),
+    "new keys": lambda glue, *_: glue.update_table(
+        DatabaseName="db", TableInput={"Name": "t", "PartitionKeys": columns("dt:string", "hour:int")}
+    ),
+    "new values": lambda glue, *_: [
+        glue.update_partition(**TABLE, PartitionValueList=old, PartitionInput={"Values": [old[0], "1"]})
+        for old in listed(glue)
+    ],
     "import": lambda _, catalog, server: import_another_table(server, catalog),
     "restore": lambda _, catalog, __: catalog.call("RestoreSnapshot", Name="empty"),
 }
@@ -127,23 +138,67 @@ def test_a_call_for_a_catalog_that_is_not_found_names_it(glue, catalog):
     assert logged(catalog, "CatalogId", None) == ["999999999998"]
 
 
-def test_deleting_a_table_looks_further_than_deleting_a_partition_did(glue, catalog):
+def test_deleting_the_one_odd_partition_of_many_keeps_its_warning(glue, catalog):
     add_partitions(glue, [["2026-07-12", f"{hour}"] for hour in range(1000, 3100)] + [["2026-7-13", "10"]])
     assert len(listed(glue, "dt >= '2026-07-12'")) == 2101
-    glue.delete_partition(**TABLE, PartitionValues=["2026-07-10", "09"])
-    glue.delete_table(DatabaseName="db", Name="t")
+    glue.delete_partition(**TABLE, PartitionValues=["2026-7-13", "10"])
     assert ["'2026-7-13'" in warning for warning in catalog.warnings()] == [True]
 
 
 @pytest.mark.parametrize("text", ["hour < '9'", "hour = '9'"])
-def test_a_key_that_may_not_read_the_table_gets_no_kept_warning(server, glue, catalog, text):
+def test_a_key_that_may_not_read_the_table_is_told_only_that_there_is_a_warning(server, glue, catalog, text):
     listed(glue, text)
     glue.delete_table(DatabaseName="db", Name="t")
     assert [len(warnings) for warnings in logged(catalog, "Warnings", [])] == [1]
     reader = Http(server, catalog.role("reader"))
     with reader.connection:
         calls = reader.ask("GetRequestLog", {}).body["Calls"]
-    assert [call.get("Warnings", []) for call in calls if call["Operation"] == "GetPartitions"] == [[]]
+    ((warning,),) = [call["Warnings"] for call in calls if call["Operation"] == "GetPartitions"]
+    assert warning.startswith("The filter has a warning that this key may not see.")
+
+
+def test_the_root_is_warned_about_a_table_that_lake_formation_hides_from_it(server, glue, catalog):
+    admin = catalog.role("admin")
+    settings = {"DataLakeAdmins": [{"DataLakePrincipalIdentifier": admin}], "CreateTableDefaultPermissions": []}
+    catalog.client(service="lakeformation").put_data_lake_settings(DataLakeSettings=settings)
+    governing = client_as(server, admin)
+    governing.update_database(Name="db", DatabaseInput={"Name": "db", "CreateTableDefaultPermissions": []})
+    create_table(governing, "hour:string", name="governed")
+    add_partitions(governing, [["1"], ["10"]], table="governed")
+    with refused("AccessDeniedException"):
+        listed(glue, table="governed")
+    listed(governing, "hour < '9'", table="governed")
+    assert ["also matches '10'" in warning for warning in catalog.warnings()] == [True]
+
+
+def test_a_reading_beside_deletions_lacks_no_warning(glue, catalog):
+    def filter_and_drop(name):
+        create_table(glue, "hour:string", name=name)
+        add_partitions(glue, [["1"], ["10"]], table=name)
+        listed(glue, "hour < '9'", table=name)
+        glue.delete_table(DatabaseName="db", Name=name)
+
+    with ThreadPoolExecutor(4) as pool:
+        jobs = [pool.submit(filter_and_drop, f"t{number}") for number in range(60)]
+        while not jobs[-1].done():
+            assert all(logged(catalog, "Warnings", []))
+    assert [job.result() for job in jobs] == [None] * len(catalog.warnings())
+
+
+def test_a_warning_outlasts_a_crawl_that_was_running(glue, catalog, cli, bucket):
+    for hour in ("1", "10"):
+        (bucket / f"c/hour={hour}").mkdir(parents=True)
+        (bucket / f"c/hour={hour}/a.json").write_text('{"id": 1}')
+    create_crawler(glue, f"s3://{bucket.name}/c", SchemaChangePolicy={"DeleteBehavior": "DELETE_FROM_DATABASE"})
+    assert cli("crawl", "c").returncode == 0
+    shutil.rmtree(bucket / "c/hour=10")
+    catalog.add_fault("HOLD_CRAWL")
+    glue.start_crawler(Name="c")
+    assert len(glue.get_partitions(DatabaseName="lake", TableName="c", Expression="hour < '9'")["Partitions"]) == 2
+    catalog.clear_faults()
+    assert cli("crawl", "c").returncode == 0
+    assert len(glue.get_partitions(DatabaseName="lake", TableName="c")["Partitions"]) == 1
+    assert [len(warnings) for warnings in logged(catalog, "Warnings", [])] == [1, 0]
 
 
 def test_a_new_table_of_the_same_name_changes_no_earlier_warning(glue, catalog):
