@@ -55,7 +55,8 @@ class Seaweed:
         self._log = folder / "weed.log"
         with self._log.open("wb") as log:
             command = [SEAWEED / "bin/weed", "server", *(f"-{name}={value}" for name, value in settings.items())]
-            env = {"HOME": str(folder), "TMPDIR": str(folder)}
+            # By default a bucket takes seven volumes, and the tests make too many buckets for that.
+            env = {"HOME": str(folder), "TMPDIR": str(folder), "WEED_MASTER_VOLUME_GROWTH_COPY_1": "1"}
             self._process = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
 
     def wait_until_ready(self):

@@ -50,8 +50,9 @@ def partitions_in_trino(sql):
     rows = sql("""SELECT partition.region, partition.seen_day, partition.id_bucket_2, file_count, record_count,
         total_size FROM "t$partitions"
     """)
+    shown = {None: "NULL", "": "(empty)"}
     return sorted(
-        (["", str(day), str(bucket), "1"] if day else ["NULL" if region is None else region, "", "", "0"])
+        (["n/a", str(day), str(bucket), "1"] if day else [shown.get(region, region), "n/a", "n/a", "0"])
         + [f"{figure:,}" for figure in figures]
         for region, day, bucket, *figures in rows
     )
@@ -66,7 +67,7 @@ def test_the_partitions_of_both_specs(console, sql):
     days = sql("""SELECT partition.seen_day, count(*), sum(total_size) FROM "t$partitions"
         GROUP BY 1 ORDER BY 1 NULLS FIRST""")
     assert [bar.get_attribute("title") for bar in console.page.locator(".strip > div").all()] == [
-        f"{day or '(empty)'}: {count} of {count} partitions, {size:,} of {size:,} bytes" for day, count, size in days
+        f"{day or 'n/a'}: {count} of {count} partitions, {size:,} of {size:,} bytes" for day, count, size in days
     ]
     expect(console.page.locator(".axis code")).to_have_text("seen_day")
 
