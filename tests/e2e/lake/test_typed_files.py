@@ -322,7 +322,7 @@ def test_an_iceberg_table_whose_metadata_file_is_gone_or_damaged(glue, cli, buck
         OpenTableFormatInput={"IcebergInput": {"MetadataOperation": "CREATE"}},
     )
     report = json_of(cli, "lint", "lake.t")
-    assert (report["FilesOpened"], [note["Rule"] for note in report["Notes"]]) == (1, ["files-not-checked"])
+    assert (report["FilesOpened"], [note["Rule"] for note in report["Notes"]]) == (0, ["files-not-checked"])
     [file] = bucket.rglob("*.metadata.json")
     file.write_text("{")
     assert "cannot be read" in json_of(cli, "lint", "lake.t", returncode=1)["Findings"][0]["Problem"]
