@@ -41,10 +41,6 @@ def sql(trino, s3_dir):
     return sql
 
 
-def cells(console):
-    return [row.locator("td").all_text_contents() for row in console.rows().all()]
-
-
 def partitions_in_trino(sql):
     """As the console's rows. Only the second spec has a day."""
     rows = sql("""SELECT partition.region, partition.seen_day, partition.id_bucket_2, file_count, record_count,
@@ -62,7 +58,7 @@ def test_the_partitions_of_both_specs(console, sql):
     console.open("db", DATABASE, "t")
     assert "Partitioned by day(seen) as seen_day, bucket[2](id) as id_bucket_2." in console.text()
     assert console.page.locator("th").all_text_contents()[:3] == ["region", "seen_day", "id_bucket_2"]
-    assert sorted(cells(console)) == partitions_in_trino(sql)
+    assert sorted(console.cells()) == partitions_in_trino(sql)
 
     days = sql("""SELECT partition.seen_day, count(*), sum(total_size) FROM "t$partitions"
         GROUP BY 1 ORDER BY 1 NULLS FIRST""")
@@ -76,12 +72,12 @@ def test_the_columns_and_the_snapshots(console, sql):
     names = [name for name, *_ in sql("DESCRIBE t")]
     assert "amount" in names and "memo" not in names
     console.open("db", DATABASE, "t", "columns")
-    assert [row[0] for row in cells(console)] == names
+    assert [row[0] for row in console.cells()] == names
     console.follow("Iceberg")
     snapshots = sql("""SELECT CAST(snapshot_id AS varchar), operation, summary['total-records'] FROM "t$snapshots"
         ORDER BY committed_at DESC""")
-    assert [row[1] for row in cells(console)[: len(names)]] == names
-    assert [(row[0], row[2], row[3]) for row in cells(console)[len(names) :]] == snapshots
+    assert [row[1] for row in console.cells()[: len(names)]] == names
+    assert [(row[0], row[2], row[3]) for row in console.cells()[len(names) :]] == snapshots
 
 
 # Each filter, and then the same in the terms of $manifests, $partitions and $files. Spec 0 is the one without a day.
@@ -127,7 +123,7 @@ def test_the_stages_of_pruning(console, sql, where):
 
     console.open("db", DATABASE, "t", where=where)
     assert console.page.locator(".stages strong").all_text_contents() == expected
-    figures = [[int(cell.replace(",", "")) for cell in row[-3:]] for row in cells(console)]
+    figures = [[int(cell.replace(",", "")) for cell in row[-3:]] for row in console.cells()]
     assert [sum(column) for column in zip(*figures, strict=True)] == [files, rows, size]
     console.open("query", database=DATABASE, sql=f"SELECT id FROM t WHERE {where}")
     assert console.page.locator(".stages strong").all_text_contents() == expected

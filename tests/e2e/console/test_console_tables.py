@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from pyiceberg.transforms import DayTransform
 
 from browser import PHONE
-from pyiceberg_glue import glue_catalog_of
+from pyiceberg_glue import table_by_region
 from resource_links import link_database, link_table
 from resource_policies import guest_of, put_policy, sharing
 from shapes import add_partitions, columns, create_table, create_view
@@ -20,18 +20,10 @@ ROWS = pa.table({"id": [1, 2, 3], "region": ["<b>eu</b>", "<b>eu</b>", None], "s
 
 
 @pytest.fixture
-def iceberg(server, account, glue, bucket):
-    glue.create_database(DatabaseInput={"Name": "db"})
-    catalog = glue_catalog_of(server, account)
-    table = catalog.create_table("db.t", ROWS.schema, location=f"{bucket.as_uri()}/t")
-    with table.update_spec() as spec:
-        spec.add_identity("region")
+def iceberg(server, account, bucket):
+    table = table_by_region(server, account, "db", ROWS.schema, bucket)
     table.append(ROWS)
     return table
-
-
-def cells(console):
-    return [row.locator("td").all_text_contents() for row in console.rows().all()]
 
 
 def test_an_iceberg_table_shows_its_partitioning_and_partitions(console, iceberg):
@@ -40,7 +32,7 @@ def test_an_iceberg_table_shows_its_partitioning_and_partitions(console, iceberg
     console.open("db", "db", "t")
     assert "Partitioned by identity(region) as region, day(seen) as seen_day." in console.text()
     sizes = {task.file.record_count: f"{task.file.file_size_in_bytes:,}" for task in iceberg.scan().plan_files()}
-    assert cells(console) == [["NULL", "n/a", "1", "1", "1", sizes[1]], ["<b>eu</b>", "n/a", "1", "1", "2", sizes[2]]]
+    assert console.cells() == [["NULL", "n/a", "1", "1", "1", sizes[1]], ["<b>eu</b>", "n/a", "1", "1", "2", sizes[2]]]
     assert "a field that the partition's spec does not have" in console.text()
 
     console.page.get_by_label("Filter").fill("id > 2")
@@ -59,7 +51,7 @@ def test_a_filter_on_an_iceberg_table_is_suggested_and_corrected(console, iceber
     expect(console.page.get_by_role("alert")).to_contain_text("leave out WHERE")
     expect(console.page.locator("mark")).to_have_text("WHERE")
     console.open("db", "db", "t", where=console.page.get_by_label("Filter").get_attribute("placeholder"))
-    assert [row[0] for row in cells(console)] == ["<b>eu</b>"]
+    assert [row[0] for row in console.cells()] == ["<b>eu</b>"]
 
 
 def test_older_files_keep_a_partitioning_that_was_dropped(console, iceberg):
@@ -68,7 +60,7 @@ def test_older_files_keep_a_partitioning_that_was_dropped(console, iceberg):
     iceberg.append(ROWS)
     console.open("db", "db", "t")
     assert "New files are not partitioned. Older files may be partitioned by region." in console.text()
-    assert sorted(row[0] for row in cells(console)) == ["(empty)", "<b>eu</b>", "NULL", "n/a"]
+    assert sorted(row[0] for row in console.cells()) == ["(empty)", "<b>eu</b>", "NULL", "n/a"]
 
 
 def test_a_view_shows_its_query(console, glue):
@@ -107,7 +99,7 @@ def test_a_delta_table_shows_its_partitions_in_pages(console, catalog, bucket):
     assert "52 partitions" in console.text()
     expect(console.page.locator(".strip > div")).to_have_count(52)
     console.follow("Next")
-    assert [row[:3] for row in cells(console)] == [["50", "1", "1"], ["51", "1", "1"]]
+    assert [row[:3] for row in console.cells()] == [["50", "1", "1"], ["51", "1", "1"]]
     console.follow("Columns")
     assert "Partitioned by k." in console.text()
 
@@ -127,13 +119,13 @@ def test_a_delta_table_shows_the_columns_of_its_log_and_not_sparks_placeholder(c
     console.open("db", "db", "a `t")
     expect(console.page.locator(".filter code")).to_have_text(["<b>id</b>", "s", "k"])
     console.follow("Columns")
-    assert cells(console) == [["<b>id</b>", "bigint"], ["s", "struct<x:double>"], ["k", "string"], placeholder]
+    assert console.cells() == [["<b>id</b>", "bigint"], ["s", "struct<x:double>"], ["k", "string"], placeholder]
     assert catalog.call("GetRequestLog")["Calls"] == calls
 
     shutil.rmtree(bucket / "t")
     for query, why in [({}, "cannot read the Delta Lake log"), ({"version": "0"}, "Glue's versions do not hold")]:
         console.open("db", "db", "a `t", "columns", **query)
-        assert cells(console) == [placeholder]
+        assert console.cells() == [placeholder]
         expect(console.page.get_by_text("The columns below are Glue's")).to_contain_text(why)
 
 
@@ -141,7 +133,7 @@ def test_old_columns_are_set_apart_and_cannot_be_explained(console, cli, iceberg
     with iceberg.update_schema() as schema:
         schema.rename_column("id", "key").delete_column("memo")
     console.open("db", "db", "t", "columns")
-    assert [row[0] for row in cells(console)] == ["key", "region", "seen"]
+    assert [row[0] for row in console.cells()] == ["key", "region", "seen"]
     assert "Glue also lists id, memo, which the table has dropped or renamed." in console.text()
     assert "Partitioned by identity(region) as region." in console.text()
 
@@ -179,7 +171,7 @@ def test_a_link_says_why_it_cannot_be_followed(console, server, account, glue):
 
     put_policy(server.client(owner), sharing(owner, account, "GetTable"))
     console.open("db", "db", "far")
-    assert (cells(console), console.page.get_by_role("alert").count()) == ([["id", "int", ""]], 0)
+    assert (console.cells(), console.page.get_by_role("alert").count()) == ([["id", "int", ""]], 0)
 
 
 def test_lint_shows_each_finding_with_its_examples_and_cure(console, glue, catalog):

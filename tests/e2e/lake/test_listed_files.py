@@ -11,18 +11,14 @@ from deltalake import DeltaTable, write_deltalake
 from pyiceberg.types import LongType, StringType
 
 from gluepot import GluepotError
-from pyiceberg_glue import glue_catalog_of
+from pyiceberg_glue import table_by_region
 
 ROWS = pa.table({"id": pa.array([1, 2, 3], pa.int32()), "region": ["eu", "eu", "u/s"], "at": [{"x": 0.5}] * 3})
 
 
 @pytest.fixture
-def iceberg(server, account, glue, bucket):
-    glue.create_database(DatabaseInput={"Name": "lake"})
-    catalog = glue_catalog_of(server, account)
-    table = catalog.create_table("lake.t", ROWS.schema, location=f"{bucket.as_uri()}/t")
-    with table.update_spec() as spec:
-        spec.add_identity("region")
+def iceberg(server, account, bucket):
+    table = table_by_region(server, account, "lake", ROWS.schema, bucket)
     table.append(ROWS)
     table.overwrite(ROWS)
     table.append(ROWS)

@@ -64,5 +64,8 @@ class Console:
     def rows(self):
         return self.page.locator("tbody tr")
 
+    def cells(self):
+        return [row.locator("td").all_text_contents() for row in self.rows().all()]
+
     def fact(self, name):
         return self.page.locator(f"dt:text-is('{name}') + dd")
